@@ -1,0 +1,149 @@
+"""The things that users name: items, feeds, tags, verdicts and suggestions. Times are Unix seconds."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ids = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+
+class Kind(StrEnum):
+    ARTICLE = "article"
+    NOTE = "note"
+    BOOKMARK = "bookmark"
+
+
+class State(StrEnum):
+    """How an item stands to a tag. A pair with no state is unseen, which is not a rejection."""
+
+    CONFIRMED = "confirmed"
+    REJECTED = "rejected"
+    AUTOMATIC = "automatic"
+
+
+class Origin(StrEnum):
+    HAND = "hand"
+    REVIEW = "review"
+    IMPORT = "import"
+    HASHTAG = "hashtag"
+    CATEGORY = "category"
+    RULE = "rule"
+    TAGGER = "tagger"
+
+
+class Mode(StrEnum):
+    OFF = "off"
+    SUGGEST = "suggest"
+    AUTOMATIC = "automatic"
+
+
+@dataclass(frozen=True, slots=True)
+class Enclosure:
+    url: str
+    type: str = ""
+    size: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A file of a note. The note's Markdown points to it by its percent-encoded name."""
+
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """What a note said before an edit."""
+
+    at: int
+    title: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A user's answer on a tag. `confidence` is what the tagger gave beforehand, if it had a view."""
+
+    tag: str
+    accepted: bool
+    at: int
+    confidence: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """An article, note or bookmark. `text` is plain, or a note's Markdown; `html` is already cleaned."""
+
+    title: str = ""
+    text: str = ""
+    kind: Kind = Kind.ARTICLE
+    html: str = ""
+    url: str | None = None
+    date: int | None = None
+    author: str = ""
+    guid: str | None = None
+    categories: tuple[str, ...] = ()
+    enclosures: tuple[Enclosure, ...] = ()
+    feed: str | None = None
+    feed_title: str = ""
+    id: int = 0
+    uid: str | None = None
+    tags: tuple[str, ...] = ()
+    automatic: tuple[str, ...] = ()
+    rejected: tuple[str, ...] = ()
+    reviewed: bool = False
+    read: bool = False
+    starred: bool = False
+    trashed: bool = False
+    # The rest is loaded only for export. `origins` leaves out tags that came by import.
+    origins: Mapping[str, Origin] = field(default_factory=dict)
+    verdicts: tuple[Verdict, ...] = ()
+    versions: tuple[Version, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Subscription:
+    """A feed as a list of subscriptions gives it. `folder` is a path such as `Work/News`."""
+
+    url: str
+    title: str = ""
+    folder: str | None = None
+    site: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    id: int
+    name: str
+    colour: str | None = None
+    mode: Mode = Mode.SUGGEST
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """`confidence` is the chance that the user would accept the tag."""
+
+    tag: str
+    confidence: float
+    shown: bool
+
+
+def tag_name(typed: str) -> str:
+    """The spelling to store: single spaces, and no empty levels in `work/python`."""
+    levels = (" ".join(level.split()) for level in unicodedata.normalize("NFC", typed).split("/"))
+    return "/".join(level for level in levels if level)
+
+
+@lru_cache(maxsize=4096)
+def tag_key(name: str) -> str:
+    """What two spellings of one tag share: neither case nor spacing counts."""
+    return "".join(unicodedata.normalize("NFKC", tag_name(name)).casefold().split())

@@ -1,0 +1,1 @@
+"""The plugins that come with Eigentag. Each uses only `pim.api`, as an outside plugin would."""
