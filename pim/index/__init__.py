@@ -1,0 +1,1 @@
+"""Full-text search on Whoosh: analysis, queries and the term matrix."""
