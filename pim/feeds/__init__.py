@@ -1,0 +1,1 @@
+"""Feeds without the store: fetch, discover, parse, identity, clean and schedule."""
