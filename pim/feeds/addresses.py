@@ -79,6 +79,11 @@ def web_link(link: str, base: str | None = None) -> str | None:
     return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
 
 
+def link_base(feed: str | None, site: str | None) -> str | None:
+    """What a feed's relative links start from. A feed on another host, such as a relay, means its site."""
+    return feed if feed and (not site or urlsplit(feed).hostname == urlsplit(site).hostname) else site
+
+
 def origin(url: str) -> tuple[str, str, int]:
     """The scheme, host and port of a valid web address."""
     parts = urlsplit(url)

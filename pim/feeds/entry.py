@@ -5,11 +5,14 @@ from enum import Enum, auto
 
 from pim.model import Enclosure
 
+MOST_ENTRIES = 50_000
+
 
 class Markup(Enum):
     PLAIN = auto()
     HTML = auto()
-    UNSTATED = auto()
+    UNSTATED = auto()  # As in RSS, where it is mostly HTML.
+    LIKELY_PLAIN = auto()  # Unstated, in a format whose default is plain text.
 
 
 class Role(Enum):
@@ -32,11 +35,11 @@ class Entry:
     bodies: list[tuple[Role, Passage]]
     guid: str = ""
     link: str | None = None
-    published: str = ""
+    dates: list[str] = field(default_factory=list)  # The best first.
     updated: str = ""
     author: str = ""
     categories: list[str] = field(default_factory=list)
-    sections: list[str] = field(default_factory=list)  # Categories that are never split.
+    section: str = ""
     enclosures: list[Enclosure] = field(default_factory=list)
     picture: str | None = None
 

@@ -10,7 +10,7 @@ MOST_EXPANDED = 1_000_000
 """Characters that a document's own entities may add up to."""
 
 _ROOT = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(?:[\w.-]{1,40}:)?(?P<name>rss|feed|rdf|channel|html|body|head|opml)[\s>/]",
+    r"<!--.*?(?:-->|\Z)|<(?:[\w.-]{1,40}:)?(?P<name>rss|feed|rdf|channel|opml|head|title|link|meta|script|div|h1)[\s>/]",
     re.IGNORECASE | re.DOTALL,
 )
 _DECLARED = re.compile(r"""<!ENTITY\s++([\w.-]++)\s++(?:"([^"]*+)"|'([^']*+)')""")
@@ -24,7 +24,7 @@ _FAULT = re.compile(
 
 
 def split_prolog(text: str) -> tuple[str, str, str]:
-    """The root's name in lower case, what stands before it (a DTD, PHP's warnings), and the rest."""
+    """The first element that tells what this is, what stands before it (a DTD, PHP's warnings), and the rest."""
     for match in _ROOT.finditer(text):
         if match["name"]:
             return match["name"].lower(), text[: match.start()], text[match.start() :]
