@@ -29,6 +29,13 @@ class TooFewItemsError(PimError):
     """An analysis has too little to go on."""
 
 
+class PluginError(PimError):
+    """A plugin raised or hung. The arguments are its name and what happened."""
+
+    def __str__(self) -> str:
+        return f"The plugin “{self.args[0]}” was switched off until the next start: {self.args[1]}"
+
+
 class CancelledError(PimError):
     """The user stopped a job. Raised by its `Progress`."""
 

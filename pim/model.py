@@ -109,6 +109,11 @@ class Item:
     versions: tuple[Version, ...] = ()
     attachments: tuple[Attachment, ...] = ()
 
+    @property
+    def heading(self) -> str:
+        """One line to show: the title or, without one, the first words."""
+        return " ".join(self.title.split() or self.text[:200].split()[:12]) or self.url or "Untitled"
+
 
 @dataclass(frozen=True, slots=True)
 class Subscription:
@@ -126,6 +131,21 @@ class Tag:
     name: str
     colour: str | None = None
     mode: Mode = Mode.SUGGEST
+
+
+@dataclass(frozen=True, slots=True)
+class SavedSearch:
+    """With a tag to apply, a star or a read mark, it is also a rule for new articles."""
+
+    name: str
+    query: str
+    tag: str | None = None
+    star: bool = False
+    read: bool = False
+
+    @property
+    def is_rule(self) -> bool:
+        return bool(self.tag or self.star or self.read)
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,3 +167,8 @@ def tag_name(typed: str) -> str:
 def tag_key(name: str) -> str:
     """What two spellings of one tag share: neither case nor spacing counts."""
     return "".join(unicodedata.normalize("NFKC", tag_name(name)).casefold().split())
+
+
+def is_under(tag: str, parent: str) -> bool:
+    """Whether a tag is `parent` itself or nested in it."""
+    return f"{tag_key(tag)}/".startswith(f"{tag_key(parent)}/")

@@ -1,0 +1,64 @@
+"""All that a plugin may see and register.
+
+This module is light. Commands also import `pim.api.commands`, and panels `pim.api.widgets`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pim.api.registry import Registry
+from pim.api.workspace import Workspace
+from pim.contracts import SHOWN_FROM, Insight, Lessons, Progress, Reason, TagModel, silently
+from pim.errors import CancelledError, NotFoundError, PimError, TooFewItemsError
+from pim.files import replacing
+from pim.library.words import counted
+from pim.model import Floats, Ids, Item, Kind, Mask, Suggestion, Tag, is_under, tag_key
+
+if TYPE_CHECKING:
+    from pim.index.analysis import STOP_WORDS, stems, words
+    from pim.space.space import Space
+
+_LATE = {
+    "STOP_WORDS": "pim.index.analysis",
+    "stems": "pim.index.analysis",
+    "words": "pim.index.analysis",
+    "Space": "pim.space.space",
+}
+
+__all__ = [
+    "SHOWN_FROM",
+    "STOP_WORDS",
+    "CancelledError",
+    "Floats",
+    "Ids",
+    "Insight",
+    "Item",
+    "Kind",
+    "Lessons",
+    "Mask",
+    "NotFoundError",
+    "PimError",
+    "Progress",
+    "Reason",
+    "Registry",
+    "Space",
+    "Suggestion",
+    "Tag",
+    "TagModel",
+    "TooFewItemsError",
+    "Workspace",
+    "counted",
+    "is_under",
+    "replacing",
+    "silently",
+    "stems",
+    "tag_key",
+    "words",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LATE:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_LATE[name]), name)

@@ -1,0 +1,1 @@
+"""The worker process: its queue, progress and cancel."""

@@ -1,0 +1,57 @@
+"""What the window and the worker say to each other."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from pim.errors import PimError
+
+
+class Lane(Enum):
+    """Jobs wait only for others in their lane. A value is a name and a number of threads."""
+
+    QUICK = ("quick", 2)
+    INDEX = ("index", 1)
+    LEARN = ("learn", 1)
+    ENCODE = ("encode", 1)
+    IMAGES = ("images", 4)
+    LONG = ("long", 6)
+
+
+@dataclass(frozen=True)
+class Request:
+    """Call `function(library, *arguments)`, with `progress=` if it takes that."""
+
+    job: int
+    lane: Lane
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Cancel:
+    job: int
+
+
+@dataclass(frozen=True)
+class Advance:
+    job: int
+    step: str
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Done:
+    job: int
+    result: Any
+
+
+@dataclass(frozen=True)
+class Failed:
+    job: int
+    error: PimError
+
+
+Reply = Advance | Done | Failed

@@ -1,0 +1,1 @@
+"""The services that the window, the worker and the command line share."""

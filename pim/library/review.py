@@ -1,0 +1,118 @@
+"""Reviewing suggestions, by item and by tag. The panel and the command line both come here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pim.contracts import Progress, silently
+from pim.library import learning, queue, tagging
+from pim.library.library import Library
+from pim.library.words import counted
+from pim.model import Ids, Origin, State, Suggestion, tag_key
+
+SIZE = 20
+NEWEST = 1500
+ARCHIVE = 500
+"""The queue is picked from the newest undecided items and this many spread over the rest."""
+SPOT_CHECK_EVERY = 5
+ENOUGH_EXAMPLES = 5
+
+
+@dataclass(frozen=True)
+class Question:
+    item: int
+    suggestions: tuple[Suggestion, ...]
+
+
+def needs(library: Library) -> str | None:
+    """What the tagger lacks, in words for the user, or None."""
+    catalog = library.catalog()
+    if not catalog.everything().any():
+        return "There is nothing to tag yet. Add a feed, write a note or import your archive."
+    if not catalog.tags:
+        return "The tagger needs a first tag. Tag an item, or make a tag from its name alone."
+    most = max(catalog.count_by_tag(automatic=False).values(), default=0)
+    if most < ENOUGH_EXAMPLES:
+        return (
+            f"Suggestions are rough until a tag has about {ENOUGH_EXAMPLES} examples. "
+            f"Tag {counted(ENOUGH_EXAMPLES - most, 'more item')}."
+        )
+    return None
+
+
+def questions(
+    library: Library, besides: Sequence[int] = (), size: int = SIZE, progress: Progress = silently
+) -> list[Question]:
+    """The next items to review, leaving out `besides` and their near-duplicates."""
+    catalog = library.catalog()
+    waiting = catalog.folded(catalog.newest(catalog.undecided() & ~catalog.of(catalog.with_copies(besides))))
+    found = learning.trained(library, progress)
+    if found is None:
+        return [Question(item, ()) for item in waiting[:size].tolist()]
+    space, model = found
+    waiting = waiting[space.has(waiting)]
+    automatic = catalog.mask("is", "automatic")[waiting]
+    checks = _spread(waiting[automatic], size // SPOT_CHECK_EVERY).tolist()
+    waiting = waiting[~automatic]
+    pool = np.concatenate([waiting[:NEWEST], _spread(waiting[NEWEST:], ARCHIVE)])
+    picks: list[int] = []
+    if len(pool):
+        vectors, recent = space.vectors(pool), np.array(besides[-200:], np.int64)
+        if len(recent := recent[space.has(recent)]):
+            fresh = (vectors @ space.vectors(recent).T).max(axis=1) < queue.DUPLICATE
+            pool, vectors = pool[fresh], vectors[fresh]
+        counts = catalog.count_by_tag(automatic=False)
+        examples = np.array([counts.get(tag, 0) for tag in model.tags.tolist()])
+        confidences = learning.open_confidences(library, model, pool)
+        picks = pool[queue.order(confidences, vectors, examples, size - len(checks))].tolist()
+    for number, item in enumerate(checks, 1):
+        picks.insert(number * SPOT_CHECK_EVERY - 1, item)
+    return [Question(item, tuple(best)) for item, best in learning.suggestions(library, picks)]
+
+
+def answer(library: Library, item: int, accepted: Sequence[str], offered: Sequence[Suggestion]) -> None:
+    """`accepted` is all of the item's tags. Any other that was shown or carried is rejected."""
+    store = library.store
+    with store.undo.action("Review an item"):
+        current = store.reader.get(item)
+        keys, have = {tag_key(name) for name in accepted}, {tag_key(name) for name in current.tags}
+        shown = [*(s.tag for s in offered if s.shown), *current.automatic, *current.tags]
+        add = [name for name in accepted if tag_key(name) not in have]
+        remove = [name for name in shown if tag_key(name) not in keys]
+        tagging.set_tags(library, [item], add, remove, offered, Origin.REVIEW)
+        store.items.mark([item], "reviewed", True)
+
+
+def candidates(
+    library: Library, name: str, size: int = 50, progress: Progress = silently
+) -> dict[int, float]:
+    """The items most likely to deserve a tag that they don't have, best first, with their confidence."""
+    tag, found, catalog = library.store.tags.get(name), learning.trained(library, progress), library.catalog()
+    if found is None:
+        return {}
+    space, model = found
+    pairs = library.store.pairs
+    seen = catalog.of(pairs.items_of(tag.id)) & ~catalog.of(pairs.items_of(tag.id, Origin.TAGGER))
+    items = catalog.folded(np.flatnonzero(catalog.everything() & ~seen))
+    items = items[space.has(items)]
+    sure = learning.confidences_of_tags(model, items, [tag.id], progress)[:, 0]
+    best = np.argsort(-sure, kind="stable")[:size]
+    return dict(zip(items[best].tolist(), sure[best].tolist(), strict=True))
+
+
+def answer_tag(
+    library: Library, name: str, answers: Mapping[int, bool], offered: Mapping[int, float]
+) -> None:
+    """Accept or reject one tag on several items. Their other tags stay open."""
+    store = library.store
+    with store.undo.action(f"Review {counted(len(answers))} for “{name}”"):
+        tag = store.tags.ensure([name])[name]
+        states = {True: State.CONFIRMED, False: State.REJECTED}
+        store.pairs.decide([(item, tag, states[yes], Origin.REVIEW) for item, yes in answers.items()])
+        store.pairs.log([(item, tag, yes, offered.get(item)) for item, yes in answers.items()])
+
+
+def _spread(items: Ids, count: int) -> Ids:
+    """Up to `count` of them, evenly spaced."""
+    return items.take(np.linspace(0, len(items) - 1, min(count, len(items))).astype(int))
