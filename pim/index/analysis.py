@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
-import pim_resources
 import Stemmer
+
+import pim_resources
 
 LONGEST_WORD = 64
 """Longer words are cut to this many characters."""
@@ -19,6 +20,9 @@ UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u31f0-\u31ff\u3400-\u9fff"
     "\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003ffff"
 )
+LANGUAGE_NAME = r"[a-z](?:\+\+|#(?![a-z]))"
+"""C++, C# and their like are words of their own."""
+
 _ACCENTS = (
     (0x0300, 0x036F), (0x0591, 0x05C7), (0x0640, 0x0640), (0x064B, 0x065F), (0x0670, 0x0670),
     (0x1AB0, 0x1AFF), (0x1DC0, 0x1DFF), (0x20D0, 0x20FF), (0xFE00, 0xFE2F), (0xE0100, 0xE01EF),
@@ -30,7 +34,7 @@ _LANGUAGES = {0x03: "greek", 0x04: "russian", 0x06: "arabic", 0x09: "hindi"}
 
 _IN_CHUNKS = (string.ascii_letters + string.digits + "+#").encode()
 _CHUNK_BYTES = bytes(byte if byte in _IN_CHUNKS or byte > 127 else 32 for byte in range(256)).lower()
-_ASCII_WORD = re.compile(r"[a-z](?:\+\+|#(?![a-z]))|[a-z0-9]+")
+_ASCII_WORD = re.compile(f"{LANGUAGE_NAME}|[a-z0-9]+")
 
 
 def _read_stop_words() -> frozenset[str]:
@@ -57,7 +61,7 @@ def chunk_words(chunk: bytes) -> list[str]:
     folded = fold(chunk.decode())
     if folded.isascii():
         return [word[:LONGEST_WORD] for word in _ASCII_WORD.findall(folded)]
-    found = []
+    found: list[str] = []
     for unspaced, word in _any_word().findall(folded):
         found += _characters_and_pairs(unspaced) if unspaced else [word[:LONGEST_WORD]]
     return found
@@ -110,7 +114,7 @@ _stemmers = _Stemmers()
 
 @cache
 def _any_word() -> re.Pattern[str]:
-    return re.compile(f"([{UNSPACED}]+)|([a-z](?:\\+\\+|#(?![a-z]))|[^ +#{UNSPACED}]+)")
+    return re.compile(f"([{UNSPACED}]+)|({LANGUAGE_NAME}|[^ +#{UNSPACED}]+)")
 
 
 def _characters_and_pairs(run: str) -> list[str]:
