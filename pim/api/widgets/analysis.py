@@ -72,7 +72,7 @@ class AnalysisPage(QWidget):
         self.notice.say("Cancelled", "Press Update to start again.")
 
     def save_picture(self, path: str) -> None:
-        if not self._stack.currentWidget().grab().save(path):
+        if not self._stack.grab().save(path):
             raise PimError(
                 f"Can't save a picture as {path}. Choose a folder you can write to, and .png or .jpg."
             )

@@ -67,8 +67,9 @@ class ItemList(QTableView):
         )
 
     def selected(self) -> Ids:
-        ranges = [self.rows.ids[each.top() : each.bottom() + 1] for each in self.selectionModel().selection()]
-        return np.concatenate([self.rows.ids[:0], *ranges])
+        selection = self.selectionModel().selection()
+        ranges = (selection.at(number) for number in range(selection.count()))
+        return np.concatenate([self.rows.ids[:0], *(self.rows.ids[r.top() : r.bottom() + 1] for r in ranges)])
 
     def go_to_row(self, row: int) -> None:
         if 0 <= row < len(self.rows.ids):

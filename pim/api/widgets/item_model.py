@@ -60,8 +60,8 @@ class ItemModel(QAbstractListModel):
             self.loaded.emit(page)
         return self._items[id]
 
-    def row_of(self, id: int | None) -> int | None:
-        rows = np.flatnonzero(self.ids == id) if id is not None else ()
+    def row_of(self, id: int) -> int | None:
+        rows = np.flatnonzero(self.ids == id)
         return int(rows[0]) if len(rows) else None
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
