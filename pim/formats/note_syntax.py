@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from pim.model import tag_key, tag_name
@@ -103,6 +103,7 @@ def in_prose(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
     yield from pattern.finditer(text, start)
 
 
+@lru_cache(maxsize=2)  # A save asks for hashtags and links, of the old text and the new.
 def _code_blocks(text: str) -> list[tuple[int, int]]:
     if not any(sign in text for sign in ("```", "~~~", "    ", "\t")):
         return []
