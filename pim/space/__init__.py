@@ -1,0 +1,1 @@
+"""Items as vectors: TF-IDF, LSA, the sentence encoder and neighbours."""
