@@ -4,8 +4,6 @@ import ctypes
 import os
 import shlex
 import shutil
-import socket
-import subprocess
 import sys
 from pathlib import Path
 
@@ -98,6 +96,8 @@ def _no_window(cause: str) -> PimError:
 
 
 def _wayland_answers() -> bool:
+    import socket
+
     if "WAYLAND_SOCKET" in os.environ:  # The compositor started us, already connected.
         return True
     path = Path(os.environ.get("XDG_RUNTIME_DIR", ""), os.environ.get("WAYLAND_DISPLAY", "wayland-0"))
@@ -143,6 +143,8 @@ def _has_font() -> bool:
 
 
 def _install(missing: list[str]) -> None:
+    import subprocess
+
     commands = _commands(missing)
     if os.geteuid() != 0 or not commands:
         raise PimError(_advice(missing))
