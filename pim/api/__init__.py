@@ -16,12 +16,15 @@ from pim.model import Floats, Ids, Item, Kind, Mask, Suggestion, Tag, is_under, 
 
 if TYPE_CHECKING:
     from pim.index.analysis import STOP_WORDS, stems, words
+    from pim.space.archive import load_arrays, save_arrays
     from pim.space.space import Space
 
 _LATE = {
     "STOP_WORDS": "pim.index.analysis",
     "stems": "pim.index.analysis",
     "words": "pim.index.analysis",
+    "load_arrays": "pim.space.archive",
+    "save_arrays": "pim.space.archive",
     "Space": "pim.space.space",
 }
 
@@ -49,7 +52,9 @@ __all__ = [
     "Workspace",
     "counted",
     "is_under",
+    "load_arrays",
     "replacing",
+    "save_arrays",
     "silently",
     "stems",
     "tag_key",
