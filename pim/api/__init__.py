@@ -17,6 +17,7 @@ from pim.model import Floats, Ids, Item, Kind, Mask, Suggestion, Tag, is_under, 
 if TYPE_CHECKING:
     from pim.index.analysis import STOP_WORDS, stems, words
     from pim.space.archive import load_arrays, save_arrays
+    from pim.space.clusters import Cluster, find_clusters, is_readable, telling_words
     from pim.space.space import Space
 
 _LATE = {
@@ -26,12 +27,17 @@ _LATE = {
     "load_arrays": "pim.space.archive",
     "save_arrays": "pim.space.archive",
     "Space": "pim.space.space",
+    "Cluster": "pim.space.clusters",
+    "find_clusters": "pim.space.clusters",
+    "is_readable": "pim.space.clusters",
+    "telling_words": "pim.space.clusters",
 }
 
 __all__ = [
     "SHOWN_FROM",
     "STOP_WORDS",
     "CancelledError",
+    "Cluster",
     "Floats",
     "Ids",
     "Insight",
@@ -51,6 +57,8 @@ __all__ = [
     "TooFewItemsError",
     "Workspace",
     "counted",
+    "find_clusters",
+    "is_readable",
     "is_under",
     "load_arrays",
     "replacing",
@@ -58,6 +66,7 @@ __all__ = [
     "silently",
     "stems",
     "tag_key",
+    "telling_words",
     "words",
 ]
 
