@@ -32,6 +32,8 @@ class Dates:
         self._neighbours = neighbours
 
     def read(self, raw: str) -> int | None:
+        if raw.endswith("Z") and (seconds := _from_iso(raw)) and _FIRST <= seconds <= _LAST:
+            return seconds  # A short cut for the form that nearly every date has.
         raw = " ".join(raw.split())
         if not raw:
             return None

@@ -37,6 +37,7 @@ def to_markdown(enml: str, files: Mapping[str, str], tasks: Sequence[Task]) -> s
     converter = _Converter(
         heading_style="atx",
         bullets="-",
+        autolinks=False,
         table_infer_header=True,
         keep_inline_images_in=["td", "th", "div", "span", "a", "p", "b", "h1", "h2", "h3"],
     )

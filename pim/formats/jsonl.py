@@ -20,6 +20,10 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 def read(path: Path, day_first: bool | None = None) -> Iterator[Found]:
     dates = Dates(day_first, lambda: (raw for line in _lines(path) for raw in _DATE_FIELD.findall(line)))
     for number, line in enumerate(_lines(path), 1):
+        if number == 1 and re.match(r"\s*\[\s*(?:\{|$)", line):
+            raise FormatError(
+                "It is one JSON array, not JSON Lines with an object on each line. `jq -c '.[]'` converts it."
+            )
         if not line.isspace():
             try:
                 yield _item(_record(line), dates)

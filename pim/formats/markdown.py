@@ -38,13 +38,13 @@ class NoteReader:
         if len(body) > TEXT_LIMIT:
             raise too_large(TEXT_LIMIT)
         if "\0" in body:
-            raise FormatError("It is not text, or is UTF-16 without a byte-order mark. Save it as UTF-8.")
+            raise FormatError("It holds NUL bytes, so it is not plain text. Save it as UTF-8.")
         title, tags, url = _title(fields, path), _take_tags(fields), _take_url(fields)
         date = self._take_date(fields, path)
         author = _take(fields, "author", r"[^\[]+")
         _take(fields, "title")
         references = References(self._vault, path, self._title_of)
-        body = re.sub(r"\r\n?", "\n", body).strip("\n")
+        body = re.sub(r"\r\n?", "\n", body).lstrip("\n").rstrip()
         text = references.rewrite("\n\n".join(filter(None, [body, _properties(fields)])))
         folder = "/".join(path.parent.relative_to(self._vault.root).parts)
         note = Item(

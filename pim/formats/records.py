@@ -21,7 +21,7 @@ def item_from_record(record: Mapping[str, Any], dates: Dates) -> Item:
     """Unknown fields are ignored. Raises `FormatError`, naming the field that is wrong."""
     fields: dict[str, Any] = {}
     for key, value in record.items():
-        if value is None or value == "" or value == []:
+        if not value and value != 0:
             continue
         name = field_name(key)
         try:

@@ -49,7 +49,7 @@ def read(path: Path, day_first: bool | None = None) -> Iterator[Found]:
         try:
             if row is None:
                 raise FormatError('A quote is not closed. Inside a quoted cell, write " as "".')
-            if row != header and any(cell.strip() for cell in row):
+            if row != header and any(cell.strip(" \t\xa0`") for cell in row):
                 yield _item(fields, row, dates)
         except FormatError as error:
             yield Failure(f"{path}, line {number}", str(error))

@@ -78,7 +78,10 @@ def merged(stored: Item, row: Item, now: int) -> Item:
         origins={**row.origins, **{n: o for n, o in stored.origins.items() if n not in stored.automatic}},
         reviewed=stored.reviewed or row.reviewed,
         read=stored.read or row.read,
-        starred=stored.starred or row.starred,
+        # Clean-up deletes old articles of feeds unless they are starred.
+        starred=stored.starred
+        or row.starred
+        or (bool(stored.feed) and row.kind != stored.kind == Kind.ARTICLE),
         versions=versions,
         verdicts=stored.verdicts + _lacking(stored.verdicts, _spelled_as(stored, row.verdicts)),
         attachments=stored.attachments + _new_files(stored.attachments, row.attachments),

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ class Copy(NamedTuple):
     story: int
 
 
+@lru_cache(maxsize=8192)  # An import looks a batch of links up, and then stores them.
 def link_key(url: str | None) -> int | None:
     """Equal for addresses that differ in scheme, `www.`, tracking parameters or a last slash."""
     if not url:

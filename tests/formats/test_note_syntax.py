@@ -21,6 +21,7 @@ from pim.formats.note_syntax import hashtags, link_key, links, marks, rename_has
         ("```c\n#include\n```\n#yes\n~~~\n#unclosed", ["yes"]),
         ("````\n```\n#no\n```\n````\r\n#yes", ["yes"]),
         ("text\n\n    #include\n\n- list\n    - nested #yes\n\n> ```\n> #no\n> ```", ["yes"]),
+        ("<!-- #hidden\n\n#too --> #shown", ["shown"]),
         ("[[Note #five]] [[#heading]]", []),
     ],
 )
