@@ -3,8 +3,9 @@
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -123,6 +124,43 @@ class Subscription:
     title: str = ""
     folder: str | None = None
     site: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Feed:
+    """A subscription in the library. `error` is why the last fetch failed; `succeeded`, when one worked."""
+
+    id: int
+    url: str
+    title: str
+    folder: str | None = None
+    site: str | None = None
+    paused: bool = False
+    categories_as_tags: bool = False
+    full_text: bool = False
+    has_password: bool = False
+    error: str | None = None
+    succeeded: int | None = None
+    due: int = 0
+
+
+class Reach(IntEnum):
+    """How far in an address lies, and so how far in whatever came from it may send a request."""
+
+    INTERNET = 0
+    NETWORK = 1
+    MACHINE = 2
+
+
+class Trace(NamedTuple):
+    """What a feed's entry is recognised by. The hashes are None for an item that came by import."""
+
+    guid: str | None
+    url: str | None
+    title: str
+    date: int | None
+    words: int | None  # A hash of its text.
+    version: int | None  # A hash of all that it says.
 
 
 @dataclass(frozen=True, slots=True)

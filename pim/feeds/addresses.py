@@ -24,7 +24,7 @@ def normalise(typed: str) -> str:
     bare = _FEED_SCHEME.sub("", bare).removeprefix("//")
     try:
         if not _SCHEME.match(bare):
-            is_local = _LOCAL_NAME.fullmatch(urlsplit(f"//{bare}").hostname or "")
+            is_local = is_local_name(urlsplit(f"//{bare}").hostname or "")
             bare = f"{'http' if is_local else 'https'}://{bare}"
         parts = urlsplit(bare)
         if parts.scheme not in _PORTS:
@@ -84,7 +84,17 @@ def link_base(feed: str | None, site: str | None) -> str | None:
     return feed if feed and (not site or urlsplit(feed).hostname == urlsplit(site).hostname) else site
 
 
-def origin(url: str) -> tuple[str, str, int]:
-    """The scheme, host and port of a valid web address."""
+def is_local_name(host: str) -> bool:
+    """Whether a host is written as those on a home or office network are."""
+    return bool(_LOCAL_NAME.fullmatch(host.rstrip(".")))
+
+
+def shares_login(owner: str, url: str) -> bool:
+    """Whether the password of `owner` may go to `url`: the same origin, or its move to https."""
+    own, other = _origin(owner), _origin(url)
+    return own == other or (own, other) == (("http", own[1], 80), ("https", own[1], 443))
+
+
+def _origin(url: str) -> tuple[str, str, int]:
     parts = urlsplit(url)
     return parts.scheme, parts.hostname or "", parts.port or _PORTS[parts.scheme]

@@ -81,7 +81,7 @@ def text_of_cleaned(html: str) -> str:
 
 def text_to_html(text: str) -> str:
     """Plain text as paragraphs, with its lines kept and its addresses made links."""
-    pieces = [escape(piece) for piece in _ADDRESS.split(text.strip().replace("\r\n", "\n"))]
+    pieces = [escape(piece, quote=False) for piece in _ADDRESS.split(text.strip().replace("\r\n", "\n"))]
     pieces[1::2] = [f'<a href="{address}">{address}</a>' for address in pieces[1::2]]
     paragraphs = re.split(r"\n(?:[ \t]*\n)+", "".join(pieces))
     return "".join("<p>" + paragraph.replace("\n", "<br>") + "</p>" for paragraph in paragraphs if paragraph)

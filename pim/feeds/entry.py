@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from pim.model import Enclosure
 
+LARGEST = 50 * 2**20
 MOST_ENTRIES = 50_000
 
 

@@ -2,21 +2,20 @@
 
 import re
 import time
-from dataclasses import dataclass
 
 from w3lib.encoding import html_to_unicode
 
 from pim.errors import FeedError
 from pim.feeds.addresses import link_base
 from pim.feeds.dates import parse_date, puts_day_first
-from pim.feeds.entry import Document, Entry, Passage
+from pim.feeds.entry import LARGEST, Document, Entry, Passage
 from pim.feeds.json_feed import read_json
+from pim.feeds.parsed import ParsedFeed
 from pim.feeds.passages import choose_body, first_words, one_line, title_text
 from pim.feeds.repair import split_prolog
 from pim.feeds.xml_feed import read_xml
 from pim.model import Item, tag_key
 
-LARGEST = 50 * 2**20
 SLOWEST = 60
 """Seconds of the processor's time for one feed."""
 
@@ -26,16 +25,6 @@ _MONTH_FIRST = ("", "en", "en-us")
 
 class WebPageError(FeedError):
     """What came is HTML."""
-
-
-@dataclass(frozen=True, slots=True)
-class ParsedFeed:
-    """`items` are in the feed's order. `ttl` is the seconds that the publisher wants between fetches."""
-
-    title: str
-    site: str | None
-    items: list[Item]
-    ttl: int = 0
 
 
 def parse_feed(data: bytes, url: str | None, content_type: str | None = None) -> ParsedFeed:

@@ -24,7 +24,7 @@ _FAULT = re.compile(
 
 
 def split_prolog(text: str) -> tuple[str, str, str]:
-    """The first element that tells what this is, what stands before it (a DTD, PHP's warnings), and the rest."""
+    """The first telling element's name, what stands before it (a DTD, PHP's warnings), and the rest."""
     for match in _ROOT.finditer(text):
         if match["name"]:
             return match["name"].lower(), text[: match.start()], text[match.start() :]

@@ -92,8 +92,9 @@ class Items:
         with self._db.write():
             if tombstones:
                 self._db.rows(
-                    "INSERT INTO tombstones (feed_id, guid, url, published, title) "
-                    "SELECT feed_id, guid, url, published, title FROM items JOIN contents ON item_id = id "
+                    "INSERT INTO tombstones (feed_id, guid, url, published, title, words) "
+                    "SELECT feed_id, guid, url, published, title, words FROM items "
+                    "JOIN contents ON contents.item_id = id LEFT JOIN entries ON entries.item_id = id "
                     f"WHERE id {IN} AND feed_id IS NOT NULL",
                     listed(ids),
                 )

@@ -8,15 +8,19 @@ CREATE TABLE feeds (
     name TEXT,                                  -- the user's, which wins
     folder TEXT,
     site TEXT,
-    username TEXT,
-    password TEXT,
+    login TEXT,                                 -- user:password, percent-encoded
+    former TEXT NOT NULL DEFAULT '',            -- earlier addresses, a line each
     subscribed INTEGER NOT NULL DEFAULT 1,      -- a feed's row outlives its subscription
     paused INTEGER NOT NULL DEFAULT 0,
     categories_as_tags INTEGER NOT NULL DEFAULT 0,
     full_text INTEGER NOT NULL DEFAULT 0,
     etag TEXT,
     modified TEXT,
-    digest TEXT,
+    digest TEXT,                                -- of the latest body
+    validated INTEGER NOT NULL DEFAULT 0,       -- when a body last came
+    ttl INTEGER NOT NULL DEFAULT 0,
+    home INTEGER NOT NULL DEFAULT 2,            -- how far in the address may lie (a Reach)
+    reach INTEGER NOT NULL DEFAULT 0,           -- how far in its items may send requests
     error TEXT,
     failures INTEGER NOT NULL DEFAULT 0,
     succeeded INTEGER,
@@ -57,12 +61,31 @@ CREATE TABLE contents (
     html TEXT NOT NULL
 );
 
+-- Hashes of the entry that an item came from. A pending item still awaits its rules and full text.
+CREATE TABLE entries (
+    item_id INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
+    words INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    pending INTEGER NOT NULL
+);
+CREATE INDEX entries_pending ON entries (item_id) WHERE pending;
+
+-- Items whose text is their web page's, which a feed doesn't overwrite.
+CREATE TABLE pages (
+    item_id INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
+    reach INTEGER NOT NULL
+);
+
+-- Hosts that asked to be left alone.
+CREATE TABLE waits (host TEXT PRIMARY KEY, until INTEGER NOT NULL);
+
 CREATE TABLE tombstones (
     feed_id INTEGER NOT NULL REFERENCES feeds,
     guid TEXT,
     url TEXT,
     published INTEGER,
-    title TEXT NOT NULL
+    title TEXT NOT NULL,
+    words INTEGER
 );
 CREATE INDEX tombstones_by_feed ON tombstones (feed_id);
 
