@@ -1,0 +1,108 @@
+"""The items' dots, and the lasso."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QPen, QPolygonF
+
+from pim.api import Floats, Ids, Mask, Workspace
+from pim.api.widgets import colours
+from pim.api.widgets.plots import faded
+from pim_plugins.maps.item_map import Group, memberships
+from pim_plugins.maps.plane import Label, Plane
+
+MOST_DRAWN = 15_000
+"""Of more dots in view, an even sample is drawn: the rest would only lie under them."""
+TITLES_UP_TO = 60
+
+
+class ItemPlane(Plane):
+    lassoed = Signal(object)
+    """The rows inside."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("Map of items")
+        self._item = lru_cache(1000)(lambda id: next(workspace.items([id]), None))
+        self.ids: Ids = np.zeros(0, np.int64)
+        self.selected: Ids = np.zeros(0, np.int64)
+        self.lassoing = False
+        self._groups, self._colours, self._lasso = list[Group](), list[QColor](), list[QPointF]()
+
+    def show_items(self, ids: Ids, places: Floats, groups: list[Group], shades: Sequence[QColor]) -> None:
+        self.ids, self.places, self._groups, self._colours = ids, places, groups, list(shades)
+        self._item.cache_clear()
+        self.redraw()
+
+    def select(self, rows: Ids) -> None:
+        self.selected = rows
+        self.redraw()
+
+    def draw(self) -> None:
+        size = float(np.clip(330 / np.sqrt(len(self.ids) + 1), 3, 10))
+        numbers, chosen = memberships(self._groups, len(self.ids)), np.zeros(len(self.ids), bool)
+        chosen[self.selected if len(self.selected) else slice(None)] = True
+        shades = [*(faded(colour, 0.8) for colour in self._colours), faded(colours().faint, 0.4)]
+        dimmed = [faded(shade, 0.12) for shade in shades]
+        brushes = np.array([QBrush(shade) for shade in (*dimmed, *shades)])
+        looks = numbers % len(shades) + len(shades) * chosen
+        order = np.lexsort((numbers >= 0, chosen))
+        dots = pg.ScatterPlotItem(*self.places[order].T, brush=brushes[looks[order]], pen=None, size=size)
+        self.plotItem.addItem(dots)
+
+    def labels(self) -> Iterator[Label]:
+        """The groups' names and, once few items are in view, their titles."""
+        for group, colour in zip(self._groups, self._colours, strict=True):
+            yield Label(group.label, group.centre, strong=True, outline=colour)
+        low, high = np.array(self.box.viewRange(), np.float32).T
+        x, y = self.places.T
+        rows = np.flatnonzero((x > low[0]) & (x < high[0]) & (y > low[1]) & (y < high[1]))
+        for row in rows if len(rows) <= TITLES_UP_TO else ():
+            if item := self._item(int(self.ids[row])):
+                yield Label(item.heading, self.places[row], radius=5)
+
+    def describe(self, row: int) -> str:
+        item = self._item(int(self.ids[row]))
+        facts = " · ".join(filter(None, (item.feed_title, ", ".join(item.tags)))) if item else ""
+        return f"{item.heading[:200]}\n{facts[:200]}".strip() if item else ""
+
+    def drawForeground(self, painter: QPainter, area: QRectF) -> None:
+        super().drawForeground(painter, area)
+        painter.setPen(QPen(QColor(colours().accent), 1.5, Qt.PenStyle.DashLine))
+        painter.setBrush(faded(colours().accent, 0.1))
+        painter.drawPolygon(QPolygonF(self._lasso))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        wanted = self.lassoing or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if wanted and event.button() == Qt.MouseButton.LeftButton:
+            self._lasso = [event.position()]
+        else:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._lasso:
+            super().mouseMoveEvent(event)
+        elif (event.position() - self._lasso[-1]).manhattanLength() > 3:
+            self._lasso.append(event.position())
+            self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        corners, self._lasso = [(point.x(), point.y()) for point in self._lasso], []
+        if not corners:
+            super().mouseReleaseEvent(event)
+        elif len(corners) < 3:
+            self.clicked.emit(self.row_at(event.position()))
+        else:
+            self.lassoed.emit(np.flatnonzero(inside(self.pixels(self.places), corners)))
+
+
+def inside(points: Floats, corners: Sequence[tuple[float, float]]) -> Mask:
+    """Which points a polygon winds around, so a lasso that overshoots its start still holds them."""
+    (x, y), winding = np.ascontiguousarray(points.T), np.zeros(len(points), int)
+    for (x0, y0), (x1, y1) in zip(corners, [*corners[1:], corners[0]], strict=True):
+        rows = np.flatnonzero((y0 <= y) != (y1 <= y))
+        if len(rows):
+            winding[rows] += (x[rows] < x0 + (y[rows] - y0) * (x1 - x0) / (y1 - y0)) * (1 if y1 > y0 else -1)
+    return np.asarray(winding != 0)
