@@ -2,6 +2,7 @@
 
 import io
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -42,9 +43,9 @@ def demo() -> None:
     """Open the window on a sample library, apart from your own."""
     from pim.library import sample
 
-    session = Session(places.sample_library())
-    sample.fill(session.library)
-    _open_window(session)
+    with closing(Session(places.sample_library())) as session:
+        sample.fill(session.library)
+        _open_window(session)
 
 
 @pim.command()

@@ -46,3 +46,21 @@ def rows(run):
     return lambda *arguments, **options: [
         json.loads(line) for line in run(*arguments, "--json", **options).stdout.splitlines()
     ]
+
+
+@pytest.fixture
+def open_window(qapp, session):
+    """Open the real window on the test's library. With background=False no worker starts unasked."""
+    from tests.ui.driver import Driver
+
+    opened = []
+
+    def open_window(background=True):
+        if opened:
+            opened.pop().close()
+        opened.append(Driver(session, background))
+        return opened[-1]
+
+    yield open_window
+    for driver in opened:
+        driver.close()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pim.api.registry import Contribution
 from pim.contracts import Lessons, Progress, silently
 from pim.errors import FormatError
 from pim.library import browse, learning
@@ -84,3 +85,9 @@ class Workspace:
 def run_job(library: Library, job: Callable[..., Any], *arguments: Any, progress: Progress) -> Any:
     """How the worker calls a plugin's job."""
     return job(Workspace(library), *arguments, progress)
+
+
+def run_contribution(
+    library: Library, contribution: Contribution, *arguments: Any, progress: Progress
+) -> Any:
+    return run_job(library, contribution.load(), *arguments, progress=progress)

@@ -12,7 +12,9 @@ def apply(library: Library, progress: Progress = silently) -> int:
     """Tag the items that the user has not reviewed. Returns how many tags were applied."""
     store, thresholds = library.store, _thresholds(library)
     found = learning.trained(library, progress) if thresholds else None
-    if found is None:
+    if found is None or (
+        library.applied and library.applied[0] is found[1] and library.applied[1] == thresholds
+    ):
         return 0
     space, model = found
     catalog = library.catalog()
@@ -29,6 +31,7 @@ def apply(library: Library, progress: Progress = silently) -> int:
                 new = np.setdiff1d(items[sure >= thresholds[tag]], settled).tolist()
                 store.pairs.offer([(item, tag, State.AUTOMATIC, Origin.TAGGER) for item in new])
                 applied += len(new)
+    library.applied = (model, thresholds)
     return applied
 
 

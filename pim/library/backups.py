@@ -2,6 +2,8 @@
 
 import shutil
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from pim.errors import LibraryError, NotFoundError
@@ -31,6 +33,17 @@ def make_daily(library: Library) -> None:
         library.store.db.copy_to(today)
         for old in sorted(folder.glob("daily-*.db"), reverse=True)[library.settings.backups :]:
             old.unlink(missing_ok=True)
+
+
+@contextmanager
+def window_open(folder: Path) -> Iterator[None]:
+    """Keeps `restore` from pulling the database from under a window."""
+    from filelock import FileLock
+
+    with ExitStack() as held:
+        with suppress(OSError):  # The library is read-only, or another window holds it.
+            held.enter_context(FileLock(folder / WINDOW_LOCK, timeout=0))
+        yield
 
 
 def restore(folder: Path, backup: Path | None = None) -> tuple[Path, Path]:

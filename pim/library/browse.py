@@ -1,5 +1,6 @@
 """Which items a list shows, and in what order."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -72,3 +73,11 @@ def rows(library: Library, scope: Scope, query: str = "", typing: bool = False) 
         ids = np.asarray(ordered, np.int64)
         ids = ids[mask[ids]]
     return ids if scope.trash else catalog.folded(ids)
+
+
+def titled(library: Library, typed: str, limit: int) -> Ids:
+    """Items whose title has these words, the last perhaps unfinished: notes first, then the rest."""
+    query = " ".join(f"title:{word}" for word in re.findall(r"\w+", typed))
+    notes = find(library, f"is:note {query}", typing=bool(query), limit=limit)
+    others = find(library, f"-is:note {query}", typing=True, limit=limit) if query else notes[:0]
+    return np.concatenate([notes, others])[:limit]

@@ -43,6 +43,8 @@ class Library:
         """The latest snapshot of the vectors."""
         self.trained: tuple[Space, str, TagModel] | None = None
         """The latest model, with the space and a digest of the lessons that it came from."""
+        self.applied: tuple[TagModel, dict[int, float]] | None = None
+        """The model and the thresholds by which automatic tags were last applied."""
         self.training = threading.Lock()
         self._lock = threading.RLock()
         self._columns = Columns()

@@ -40,10 +40,12 @@ def save(library: Library, id: int, title: str, text: str, base: str | None = No
         backlinks = store.notes.backlinks(id) if title != old.title else []
         store.items.edit([replace(old, title=title, text=text)])
         read_marks(library, id, text, old.text)
+        # Half-typed titles pass through here too, and one such as "20" would make no link.
+        writable = note_syntax.links(f"[[{note_syntax.linkable(title)}]]") == [note_syntax.linkable(title)]
         for note, written in backlinks:
             store.notes.pin(note, written, id)
-            if note != id and link_title(title):
-                _retarget(library, store.reader.get(note), written, link_title(title), id)
+            if note != id and writable:
+                _retarget(library, store.reader.get(note), written, note_syntax.linkable(title), id)
 
 
 def read_marks(library: Library, id: int, text: str, before: str = "") -> None:
@@ -68,26 +70,37 @@ def rename_hashtag(library: Library, tag: Tag, name: str | None) -> None:
             store.items.edit([replace(item, text=text)])
 
 
-def link_title(title: str) -> str:
-    """A title without the characters that would end a `[[link]]` early."""
-    return " ".join(re.sub(r"[\[\]|`\\]|#(?=\S)", " ", title).split())
-
-
 def quote(library: Library, source: int, selection: str, into: int | None = None) -> int:
     """Quote an item in a new note, or at the end of one, with a link back. Returns the note."""
     store = library.store
     item = store.reader.get(source)
-    title = link_title(item.heading)
+    title = note_syntax.linkable(item.heading)
     lines = [f"> {_literal(line)}".rstrip() for line in selection.strip().splitlines()]
     passage = "\n".join([*lines, "", f"— [[{title}]]", "", ""]).lstrip("\n")
     with store.db.write(durable=True):
         if into is None:
-            into = create(library, f"On “{item.heading}”", passage)
+            into = create(library, _quoting_title(item), passage)
         else:
             note = store.reader.get(into)
             save(library, into, note.title, f"{note.text.rstrip()}\n\n{passage}".lstrip(), note.text)
         store.notes.pin(into, title, source)
     return into
+
+
+def quoting(library: Library, source: int) -> int | None:
+    """The note that an earlier quotation of this item began."""
+    store = library.store
+    title = _quoting_title(store.reader.get(source))
+    linking = store.reader.load([note for note, _ in store.notes.backlinks(source)], html=False)
+    return next((note.id for note in linking if note.title == title), None)
+
+
+def discard_if_blank(library: Library, id: int) -> None:
+    """A note that was opened and never written in leaves no trace."""
+    with library.store.db.write():
+        for note in library.store.reader.load_whole([id]):
+            if not (note.title or note.text or note.tags or note.versions or note.attachments):
+                library.store.items.delete([id])
 
 
 def attach(library: Library, id: int, name: str, data: bytes) -> str:
@@ -102,6 +115,10 @@ def attach(library: Library, id: int, name: str, data: bytes) -> str:
         library.store.notes.attach(id, [Attachment(name, data)])
     picture = path.suffix.lower() in (".png", ".jpg", ".jpeg", ".gif", ".webp")
     return f"{'!' if picture else ''}[{_literal(name)}]({percent_encoded(name)})"
+
+
+def _quoting_title(item: Item) -> str:
+    return f"On “{item.heading}”"
 
 
 def _retarget(library: Library, note: Item, old: str, new: str, target: int) -> None:

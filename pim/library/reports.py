@@ -1,6 +1,6 @@
 """Report cards: what each tag has learned, and how well it has done."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pim.contracts import Progress, silently
 from pim.library import learning, record
@@ -23,27 +23,34 @@ class ReportCard:
     suspects: tuple[int, ...] = ()
 
 
-def cards(library: Library, name: str | None = None, progress: Progress = silently) -> list[ReportCard]:
-    """The card of one tag, or of all."""
+def records(library: Library, name: str | None = None) -> list[ReportCard]:
+    """The cards of one tag or of all, as far as they need no model."""
     catalog, outcomes = library.catalog(), record.outcomes(library)
     examples, applied = catalog.count_by_tag(automatic=False), catalog.count_by_tag(automatic=True)
-    names = {tag.id: tag.name for tag in catalog.tags}
-    found = learning.trained(library, progress)
-    result = []
-    for tag in catalog.tags if name is None else [library.store.tags.get(name)]:
-        answers = outcomes.get(tag.id, [])
-        insight = found[1].insight(tag.id) if found and tag.id in found[1].tags else None
-        result.append(
-            ReportCard(
-                tag,
-                examples.get(tag.id, 0),
-                applied.get(tag.id, 0),
-                record.precision(answers),
-                record.recall(answers),
-                record.threshold(answers, library.settings.precision_target),
-                insight.axes if insight else (),
-                tuple(names[other] for other in insight.confused_with if other in names) if insight else (),
-                insight.suspects if insight else (),
-            )
+    return [
+        ReportCard(
+            tag,
+            examples.get(tag.id, 0),
+            applied.get(tag.id, 0),
+            record.precision(answers := outcomes.get(tag.id, [])),
+            record.recall(answers),
+            record.threshold(answers, library.settings.precision_target),
         )
-    return result
+        for tag in (catalog.tags if name is None else [library.store.tags.get(name)])
+    ]
+
+
+def cards(library: Library, name: str | None = None, progress: Progress = silently) -> list[ReportCard]:
+    """The records, with what the model knows of each tag."""
+    found, names = learning.trained(library, progress), {tag.id: tag.name for tag in library.store.tags.all()}
+
+    def filled(card: ReportCard) -> ReportCard:
+        if found is None or card.tag.id not in found[1].tags:
+            return card
+        insight = found[1].insight(card.tag.id)
+        confused = tuple(names[other] for other in insight.confused_with if other in names)
+        upheld = library.store.pairs.upheld(card.tag.id)
+        suspects = tuple(item for item in insight.suspects if item not in upheld)
+        return replace(card, words=insight.axes, confused_with=confused, suspects=suspects)
+
+    return [filled(card) for card in records(library, name)]

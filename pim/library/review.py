@@ -68,7 +68,15 @@ def questions(
         picks = pool[queue.order(confidences, vectors, examples, size - len(checks))].tolist()
     for number, item in enumerate(checks, 1):
         picks.insert(number * SPOT_CHECK_EVERY - 1, item)
-    return [Question(item, tuple(best)) for item, best in learning.suggestions(library, picks)]
+    return _asked(library, picks)
+
+
+def rerank(
+    library: Library, listed: Sequence[int], coming: Sequence[int], progress: Progress = silently
+) -> tuple[list[Question], list[Question]]:
+    """After a verdict: fresh suggestions for the `coming` items, and the best of those not yet `listed`."""
+    best = questions(library, listed, progress=progress)
+    return _asked(library, coming), best
 
 
 def answer(library: Library, item: int, accepted: Sequence[str], offered: Sequence[Suggestion]) -> None:
@@ -111,6 +119,10 @@ def answer_tag(
         states = {True: State.CONFIRMED, False: State.REJECTED}
         store.pairs.decide([(item, tag, states[yes], Origin.REVIEW) for item, yes in answers.items()])
         store.pairs.log([(item, tag, yes, offered.get(item)) for item, yes in answers.items()])
+
+
+def _asked(library: Library, items: Sequence[int]) -> list[Question]:
+    return [Question(item, tuple(best)) for item, best in learning.suggestions(library, items)]
 
 
 def _spread(items: Ids, count: int) -> Ids:

@@ -48,11 +48,11 @@ def fetch_encoder(library: Library, progress: Progress = silently) -> str | None
     return library.spaces.encoder_problem
 
 
-def encode(library: Library, seconds: float, progress: Progress = silently) -> int:
-    """Encode for about so long, the most useful items first. Returns how many remain."""
+def encode(library: Library, seconds: float, progress: Progress = silently) -> tuple[int, int]:
+    """Encode for about so long, the most useful items first. Returns how many were done and remain."""
     order, deadline = learning.encoding_order(library), time.monotonic() + seconds
-    while remaining := library.spaces.encode(order, SLICE, silently):
-        progress("Reading your library", len(order) - remaining, len(order))
-        if time.monotonic() > deadline:
-            break
-    return remaining
+    waiting = remaining = library.spaces.encode(order, 0, silently)
+    while remaining and time.monotonic() < deadline:
+        progress("Encoding", len(order) - remaining, len(order))
+        remaining = library.spaces.encode(order, SLICE, silently)
+    return waiting - remaining, remaining

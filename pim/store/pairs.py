@@ -92,6 +92,12 @@ class Pairs:
                 [(*verdict, now) for verdict in verdicts],
             )
 
+    def upheld(self, tag: int) -> set[int]:
+        """Items whose tag the user confirmed in a review unprompted by any suggestion, and so means."""
+        sql = """SELECT item_id FROM pairs JOIN verdicts USING (item_id, tag_id)
+            WHERE tag_id = ? AND origin = 'review' AND accepted AND confidence IS NULL"""
+        return {item for (item,) in self._db.rows(sql, tag)}
+
     def record(self) -> Iterable[tuple[int, float, bool]]:
         """(tag, confidence, accepted), oldest first: the first prediction on a pair, and the last answer."""
         return [

@@ -58,9 +58,9 @@ class Undo:
         if self._steps is not None:
             self._steps.append(["text", item, before, after])
 
-    def latest(self) -> str | None:
-        label: str | None = self._db.value("SELECT label FROM undo ORDER BY id DESC LIMIT 1")
-        return label
+    def latest(self) -> tuple[int, str] | None:
+        """The number and label of the action that would be undone."""
+        return next(iter(self._db.rows("SELECT id, label FROM undo ORDER BY id DESC LIMIT 1")), None)
 
     def expire(self, before: int) -> None:
         self._db.rows("DELETE FROM undo WHERE at < ?", before)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from string import Template
+from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
@@ -42,6 +43,7 @@ DARK = Colours(
     border="#434851", faint="#6f7682", muted="#9ba2ae", text="#e6e8ec", accent="#7aa5f5", on_accent="#12151a",
     star="#f0bd42", danger="#f08a82", mark="#66541a",
 )  # fmt: skip
+MONOSPACE = ["Menlo", "Consolas", "DejaVu Sans Mono", "monospace"]
 SERIES = (
     "#3b6fd4", "#e07b1a", "#2f9e5f", "#d1454f", "#8a5cd0", "#1a9fb0", "#cf4fa0", "#8f9a1b",
     "#9a6a45", "#64748b", "#79a8f2", "#e6b422", "#6cc48a", "#f08a7a", "#b79aea", "#0f6f6a",
@@ -80,8 +82,14 @@ def _icon(name: str, colour: str) -> QIcon:
     return made
 
 
-def apply(app: QApplication, theme: str) -> None:
+def apply(theme: str) -> None:
     """`theme` is light, dark or system."""
+    app = cast(QApplication, QApplication.instance())
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+        font = app.font()
+        font.setPointSizeF(max(font.pointSizeF(), 10))
+        app.setFont(font)
     system = "dark" if app.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
     c = DARK if (system if theme == "system" else theme) == "dark" else LIGHT
     role, palette = QPalette.ColorRole, QPalette(QColor(c.page))

@@ -1,0 +1,114 @@
+"""What every part of the window shares: the library, the worker, and word of what happened."""
+
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+
+from pim.api.session import Session
+from pim.api.workspace import Workspace
+from pim.errors import DamagedLibraryError, PimError, PluginError
+from pim.library.library import Library
+from pim.ui.jobs import Jobs
+
+P = ParamSpec("P")
+SETTLE_MS = 120
+
+
+def later(parent: QObject, milliseconds: int, call: Callable[[], object]) -> QTimer:
+    """A timer that calls once each time it is started."""
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(call)
+    return timer
+
+
+class Desk(QObject):
+    changed = Signal()
+    """The library changed, here or in another process."""
+    indexed = Signal()
+    learned = Signal()
+    restyled = Signal()
+    undone = Signal()
+    plugin_failed = Signal()
+    damaged = Signal()
+    index_wanted = Signal()
+    said = Signal(str, str, object)
+    """A message for the user, and perhaps a button's name and what it does."""
+
+    item_wanted = Signal(int)
+    scope_wanted = Signal(object)
+    search_wanted = Signal(str)
+    card_wanted = Signal(str)
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.library: Library = session.library
+        self.workspace = Workspace(self.library)
+        self.jobs = Jobs(session, self)
+        self.jobs.problem.connect(self.report)
+        self._styled = self.library.settings
+        self._settle = later(self, SETTLE_MS, self.look)
+        self._watcher = QFileSystemWatcher(self)
+        self._watcher.fileChanged.connect(lambda: self._settle.isActive() or self._settle.start())
+        self._watch()
+
+    def act(
+        self, service: Callable[Concatenate[Library, P], object], *args: P.args, **named: P.kwargs
+    ) -> bool:
+        """Do something for the user and show its effect at once. False, with a message, if it failed."""
+        try:
+            service(self.library, *args, **named)
+        except PimError as error:
+            self.report(error)
+            return False
+        self.look()
+        return True
+
+    def act_aloud(
+        self, service: Callable[Concatenate[Library, P], object], *args: P.args, **named: P.kwargs
+    ) -> bool:
+        """As `act`, then say what was done and offer to undo it."""
+        before = self.library.store.undo.latest()
+        done = self.act(service, *args, **named)
+        if done and (latest := self.library.store.undo.latest()) and latest != before:
+            self.said.emit(latest[1], "Undo", self.undo)
+        return done
+
+    def undo(self) -> None:
+        labels: list[str | None] = []
+        if self.act(lambda library: labels.append(library.store.undo.revert())):
+            self.say(f"Undone: {labels[0]}" if labels[0] else "There is nothing to undo.")
+            self.undone.emit()
+
+    def say(self, message: str) -> None:
+        self.said.emit(message, "", None)
+
+    def report(self, error: BaseException) -> None:
+        explained = self.session.explained(error)
+        if isinstance(explained, PluginError):
+            self.jobs.switch_off(explained.args[0])
+            self.plugin_failed.emit()
+        if isinstance(explained, DamagedLibraryError):
+            self.damaged.emit()
+        self.say(str(explained))
+
+    def close(self) -> None:
+        self._settle.stop()
+        self._watcher.blockSignals(True)
+        self.jobs.close()
+
+    def _watch(self) -> None:
+        bell = self.library.store.db.bell
+        if not self._watcher.files():
+            self.library.store.db.ring()
+            if bell.exists():
+                self._watcher.addPath(str(bell))
+
+    def look(self) -> None:
+        self._watch()
+        self.library.reload_settings()
+        if self.library.settings != self._styled:
+            self._styled = self.library.settings
+            self.restyled.emit()
+        self.changed.emit()

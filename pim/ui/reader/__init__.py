@@ -1,0 +1,1 @@
+"""The second and third panes: the item list and the item."""

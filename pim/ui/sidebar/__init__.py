@@ -1,0 +1,1 @@
+"""The first pane: views, searches, tags and feeds, with their counts."""

@@ -1,0 +1,1 @@
+"""Report cards, and reviewing by tag."""

@@ -1,0 +1,49 @@
+"""What can be done to a tag, from the sidebar and from its report card."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QColorDialog, QWidget
+
+from pim.api.widgets import tag_colour
+from pim.library import tagging
+from pim.model import tag_key
+from pim.ui.desk import Desk
+from pim.ui.dialogs.prompts import ask_text
+
+HINT = "A slash nests it, as in work/python. The name of another tag merges the two."
+
+
+def tag_actions(window: QWidget, desk: Desk, name: str) -> dict[str, Callable[[], object]]:
+    def rename(new: str) -> bool:
+        return desk.act_aloud(tagging.rename, name, new)
+
+    def recolour() -> None:
+        chosen = QColorDialog.getColor(tag_colour(name, desk.workspace.tags()), window, "Tag colour")
+        if chosen.isValid():
+            desk.act(tagging.set_colour, name, chosen.name())
+
+    actions: dict[str, Callable[[], object]] = {
+        "Rename or merge…": lambda: ask_text(window, "Rename or merge", HINT, name, "Rename", rename),
+        "Colour…": recolour,
+        "Delete": lambda: desk.act_aloud(tagging.delete, name),
+    }
+    if tag_key(name) not in {tag_key(tag.name) for tag in desk.workspace.tags()}:
+        del actions["Colour…"]  # A parent that only groups other tags.
+    return actions
+
+
+def new_tag(window: QWidget, desk: Desk) -> None:
+    def create(name: str) -> bool:
+        made = desk.act(tagging.create, name)
+        if made:
+            desk.card_wanted.emit(name)
+        return made
+
+    ask_text(
+        window,
+        "New tag",
+        "The name is enough to start: you will see its likeliest items.",
+        "",
+        "Create",
+        create,
+    )
