@@ -92,9 +92,6 @@ class TagModel(Protocol):
     def confidences(self, items: Ids) -> Floats:
         """(items, tags): the chance that the user would accept each tag."""
 
-    def confidences_of_text(self, title: str, text: str) -> Floats:
-        """(tags,) for text that is not in the library."""
-
     def explain(self, item: int, tag: int) -> Reason: ...
 
     def insight(self, tag: int) -> Insight: ...
