@@ -33,9 +33,12 @@ def write_arrays(path: Path, arrays: Mapping[str, Array]) -> Layout:
         layout[name] = (array.dtype.str, len(data), len(array))
         data += array.tobytes()
     data += bytes(-len(data) % BLOCK)
-    with path.open("wb") as file:
-        file.write(data)
-        file.write(_checksums(path, memoryview(data)))
+    data += _checksums(path, memoryview(data))
+    try:
+        path.write_bytes(data)
+    except OSError:
+        path.unlink(missing_ok=True)
+        raise
     return layout
 
 

@@ -11,26 +11,28 @@ from pim.index.postings import Postings
 
 INFLECTION_WEIGHT = 0.6
 
-Occurrences = tuple[Array, Array]
-"""Documents, which may repeat, and the weighted count of the term in each."""
 
+def occurrences(slots: list[list[Query]], postings: Postings, weights: Array) -> tuple[Array, Array]:
+    """Documents, which may repeat, and the weighted count of the term in each.
 
-def occurrences(slots: list[list[Query]], postings: Postings, weights: Array) -> Iterator[Occurrences]:
-    """`weights` is (fields, documents): the worth of one occurrence."""
+    `weights` is (fields, documents): the worth of one occurrence.
+    """
     title_only = slots[0][0].fieldname == "title"
     if len(slots) > 1:
         fields = np.searchsorted(postings.field_starts, _phrase_starts(slots, postings), "right") - 1
         if title_only:
             fields = fields[fields & 1 == 0]
-        yield fields >> 1, weights[fields & 1, fields >> 1]
-        return
-    for words, weight in _words(slots[0], postings):
-        documents, in_title, in_text = postings.counts(words)
-        documents = documents.astype(np.intp)
-        counts = weights[0].take(documents) * in_title
-        if not title_only:
-            counts += weights[1].take(documents) * in_text
-        yield documents, (counts * weight).astype(np.float32, copy=False)
+        return fields >> 1, weights[fields & 1, fields >> 1]
+    forms = [(*postings.counts(words), weight) for words, weight in _words(slots[0], postings)]
+    if not forms:
+        return np.arange(0), np.zeros(0, np.float32)
+    lists, in_title, in_text, form_weights = zip(*forms, strict=True)
+    documents = np.concatenate(lists, dtype=np.intp)
+    counts = weights[0].take(documents) * np.concatenate(in_title, dtype=np.float32)
+    if not title_only:
+        counts += weights[1].take(documents) * np.concatenate(in_text, dtype=np.float32)
+    counts *= np.array(form_weights, np.float32).repeat(list(map(len, lists)))
+    return documents, counts
 
 
 def _words(slot: list[Query], postings: Postings) -> Iterator[tuple[range, float]]:

@@ -152,6 +152,8 @@ class _Words:
 
 
 def _joined(kind: type[Query], parts: list[Query]) -> Query | None:
+    if kind is not Sequence and len(parts) > 1:
+        parts = list(dict.fromkeys(parts))
     return kind(parts) if len(parts) > 1 else parts[0] if parts else None
 
 

@@ -1,7 +1,7 @@
 """Walking a query tree over arrays, with BM25F scores."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,22 +14,33 @@ from pim.index.snapshot import Snapshot
 from pim.model import Floats, Ids, Mask
 
 SATURATION = 1.2
-
-Scored = tuple[Ids, Floats]
-"""Ascending item ids, and the score of each."""
+_PARTS_KEPT = 4
 
 
-def score_term(term: Query, snapshot: Snapshot) -> Scored:
-    """`idf * count / (count + k1)`, where all the forms of a word count as one term."""
-    counts = np.zeros(snapshot.id_limit, np.float32)
+@dataclass(frozen=True)
+class Matches:
+    """`found` is indexed by item id. Scores are worked out late, and only for ids that are found."""
+
+    found: Mask
+    scores: Callable[[Ids], Floats] = lambda ids: np.zeros(len(ids), np.float32)
+
+
+def match_term(term: Query, snapshot: Snapshot, length: int) -> Matches:
+    """Among ids below `length`. A score is `idf * count / (count + k1)`, over all forms of the word."""
+    counts = np.zeros(max(length, snapshot.id_limit), np.float32)
     places = slots(term)
     for postings, weights in zip(snapshot.postings, snapshot.weights, strict=True):
-        for documents, weighted in occurrences(places, postings, weights):
-            np.add.at(counts, postings.ids.take(documents), weighted)
-    ids = (counts > 0).nonzero()[0]
-    counts = counts.take(ids)
-    rarity = math.log(1 + (snapshot.count - len(ids) + 0.5) / (len(ids) + 0.5))
-    return ids, rarity * counts / (counts + SATURATION)
+        documents, weighted = occurrences(places, postings, weights)
+        np.add.at(counts, postings.ids.take(documents), weighted)
+    found = counts > 0
+    items = int(np.count_nonzero(found))
+    rarity = math.log(1 + (snapshot.count - items + 0.5) / (items + 0.5))
+
+    def scores(ids: Ids) -> Floats:
+        chosen = counts.take(ids)
+        return rarity * chosen / (chosen + SATURATION)
+
+    return Matches(found[:length], scores)
 
 
 def best_first(ids: Ids, scores: Floats, limit: int) -> Ids:
@@ -48,54 +59,48 @@ class Search:
     filters: Filters
     everything: Mask
 
-    def run(self, tree: Query) -> Scored:
-        ids, scores = self._matches(tree)
-        allowed = self.everything.take(ids)
-        return ids[allowed], scores[allowed]
+    def run(self, tree: Query) -> tuple[Ids, Floats]:
+        """Ascending item ids, and the score of each."""
+        matches = self._matches(tree)
+        ids = (matches.found & self.everything).nonzero()[0]
+        return ids, matches.scores(ids)
 
-    def _matches(self, query: Query) -> Scored:
+    def _matches(self, query: Query) -> Matches:
         if isinstance(query, Term):
-            return self._within_masks(*_unscored(self.filters.mask(query.fieldname, query.text)))
+            return Matches(self.filters.mask(query.fieldname, query.text))
         if isinstance(query, Not):
-            return self._all_of([query])
+            return Matches(~self._matches(query.query).found)
         if isinstance(query, And):
             return self._all_of(query.subqueries)
         if isinstance(query, AndMaybe):
-            ids, scores = self._matches(query.a)
-            return ids, scores + self._spread([query.b])[1].take(ids)
+            required, optional = self._matches(query.a), self._matches(query.b)
+            return Matches(required.found, lambda ids: required.scores(ids) + optional.scores(ids))
         if isinstance(query, Or) and not isinstance(query, Alternatives):
-            found, scores = self._spread(query.subqueries)
-            return found.nonzero()[0], scores[found]
-        return self._within_masks(*score_term(query, self.snapshot()))
+            return self._any_of(map(self._matches, query.subqueries))
+        return match_term(query, self.snapshot(), len(self.everything))
 
-    def _all_of(self, queries: list[Query]) -> Scored:
-        required = [query for query in queries if not isinstance(query, Not)]
-        ids, scores = self._matches(required[0]) if required else _unscored(self.everything)
-        for query in required[1:]:
-            if not len(ids):
-                return ids, scores
-            found, further = self._spread([query])
-            kept = found.take(ids)
-            ids = ids[kept]
-            scores = scores[kept] + further.take(ids)
-        if excluded := [query.query for query in queries if isinstance(query, Not)]:
-            kept = ~self._spread(excluded)[0].take(ids)
-            ids, scores = ids[kept], scores[kept]
-        return ids, scores
+    def _all_of(self, queries: list[Query]) -> Matches:
+        found, parts = self.everything, list[Matches]()
+        for query in queries:
+            if not found.any():
+                break
+            if len(parts) == _PARTS_KEPT:
+                parts = [self._any_of([_together(found, parts)])]
+            parts.append(self._matches(query))
+            found = found & parts[-1].found
+        return _together(found, parts)
 
-    def _spread(self, queries: list[Query]) -> tuple[Mask, Floats]:
-        """By item id: whether any of the queries matches, and the sum of their scores."""
+    def _any_of(self, parts: Iterable[Matches]) -> Matches:
+        """Scores each part at once, so that a long query holds the arrays of few words at a time."""
         found, total = np.zeros(len(self.everything), np.bool_), np.zeros(len(self.everything), np.float32)
-        for ids, scores in map(self._matches, queries):
-            found[ids] = True
-            np.add.at(total, ids, scores)
-        return found, total
-
-    def _within_masks(self, ids: Ids, scores: Floats) -> Scored:
-        stop = ids.searchsorted(len(self.everything))
-        return ids[:stop], scores[:stop]
+        for part in parts:
+            ids = part.found.nonzero()[0]
+            found |= part.found
+            np.add.at(total, ids, part.scores(ids))
+        return Matches(found, total.take)
 
 
-def _unscored(mask: Mask) -> Scored:
-    ids = mask.nonzero()[0]
-    return ids, np.zeros(len(ids), np.float32)
+def _together(found: Mask, parts: list[Matches]) -> Matches:
+    return Matches(
+        found, lambda ids: sum((part.scores(ids) for part in parts), np.zeros(len(ids), np.float32))
+    )

@@ -13,7 +13,7 @@ from pim.index.engine import Variations, damerau_levenshtein
 from pim.index.lexer import tokens
 from pim.index.postings import Postings
 from pim.index.query import parse, positive_terms, slots
-from pim.index.searching import score_term
+from pim.index.searching import match_term
 from pim.index.snapshot import Snapshot
 from pim.index.spans import word_spans
 
@@ -42,7 +42,7 @@ def _may_be_misspelt(word: str) -> bool:
 
 
 def _is_known(word: str, snapshot: Snapshot) -> bool:
-    return len(score_term(Variations(None, word), snapshot)[0]) > 0
+    return bool(match_term(Variations(None, word), snapshot, snapshot.id_limit).found.any())
 
 
 def _nearest(word: str, snapshot: Snapshot) -> str | None:
