@@ -1,0 +1,65 @@
+"""What is known of a word before the library is asked."""
+
+import re
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from pim.api import STOP_WORDS, stems, words
+from pim_plugins.keywords.dates import MONTHS
+
+LONGEST_WORD = 32
+
+_NO_SUBJECT = {
+    *map(str.lower, MONTHS),
+    *("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"),
+    *("mr", "mrs", "ms", "dr"),
+}
+_INITIALS = {"US", "IT", "WHO", "UN", "LA"}
+_ADVERB = re.compile(r".{3}(?:[^aibmop]ly|[dlprsv]ily|ably)$")
+_NOUNS = {"news", "rights", "meeting", "meetings", "savings", "goods"}
+
+Key = tuple[str, ...]
+
+
+@lru_cache(maxsize=4096)
+def key(text: str) -> Key:
+    """What all spellings and inflections of a phrase share."""
+    return tuple(stems(words(text)))
+
+
+def contains(whole: Key, part: Key) -> bool:
+    return any(whole[at : at + len(part)] == part for at in range(len(whole)))
+
+
+def has_capital(word: str) -> bool:
+    return word != word.lower()
+
+
+@lru_cache(maxsize=4096)
+def is_filler(word: str) -> bool:
+    """Whether no phrase runs through a word: a stop word, a letter, an amount or a serial number."""
+    if word in _INITIALS:
+        return False
+    digits = sum(map(str.isdigit, word))
+    return (
+        not 1 < len(word) <= LONGEST_WORD
+        or 2 * digits > len(word)
+        or (word[0].isdigit() and not (word.isupper() and digits == 1))
+        or word.lower() in _NO_SUBJECT
+        or all(part in STOP_WORDS for part in words(word))
+    )
+
+
+def says_little(word: str) -> bool:
+    return word.lower() in _weak_words() or _ADVERB.search(word.lower()) is not None
+
+
+@cache
+def _weak_words() -> frozenset[str]:
+    lines = (files(__package__) / "weak_words.txt").read_text("utf-8").splitlines()
+    bases = [word for line in lines if not line.startswith("#") for word in line.split()]
+    roots = (
+        root for word in bases for root in (word, word.removesuffix("e"), word + word[-1], f"{word[:-1]}i")
+    )
+    inflected = (root + ending for root in roots for ending in ("es", "ed", "ing"))
+    return frozenset({*bases, *(f"{word}s" for word in bases), *inflected}) - _NOUNS
