@@ -29,6 +29,19 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 ITEM_ID = click.IntRange(1, 2**31)
 
 
+class QueryCommand(click.Command):
+    """A query may begin with a minus, as in `-word`, which is then no option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.help_option_names = ["--help"]
+        ctx.ignore_unknown_options = True
+        options = {"--", "--help", *(name for param in self.params for name in param.opts)}
+        for arg in args[: args.index("--")] if "--" in args else args:
+            if arg.startswith("--") and arg[2:3].isalpha() and arg.partition("=")[0] not in options:
+                raise click.NoSuchOption(arg, ctx=ctx)
+        return super().parse_args(ctx, args)
+
+
 def pass_library(command: Callable[Concatenate[Library, P], None]) -> Callable[P, None]:
     """For the core's commands. Plugins use `pass_workspace`."""
 
@@ -67,7 +80,7 @@ def say(message: str) -> None:
 
 
 def item_row(item: Item) -> dict[str, Any]:
-    from pim.formats.jsonl import item_to_json
+    from pim.formats.item_json import item_to_json
 
     return item_to_json(item)
 
