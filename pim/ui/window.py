@@ -40,6 +40,7 @@ class Window(QMainWindow):
         self.commands, self.feeds = Commands(self), Feeds(desk, self)
         self.transfer, self.background = Transfer(desk, self), Background(desk, self)
         self.host = host = PluginHost(desk, self, lambda: self.reader.listed())
+        desk.restyled.connect(self._restyle)  # First, since the others read the new colours.
         self._restyle()
         self.sidebar = Sidebar(desk, self.commands, placement.folded(session.folder))
         self.reader, self.review = Reader(desk, host, self.commands), ReviewPage(desk, host, self.commands)
@@ -148,7 +149,6 @@ class Window(QMainWindow):
         desk, tree = self.desk, self.sidebar.tree
         desk.said.connect(self.toast.say)
         desk.damaged.connect(lambda: self.offer_backups(damaged=True))
-        desk.restyled.connect(self._restyle)
         desk.changed.connect(self._leave_welcome)
         desk.scope_wanted.connect(self.show_scope)
         desk.item_wanted.connect(self.show_item)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, QUrl, Signal
-from PySide6.QtGui import QColor, QImage, QResizeEvent, QTextCursor, QTextDocument, QWheelEvent
+from PySide6.QtGui import QColor, QFontInfo, QImage, QResizeEvent, QTextCursor, QTextDocument, QWheelEvent
 from PySide6.QtWidgets import QMenu, QTextBrowser, QTextEdit, QToolTip
 
 from pim.api.widgets import colours, tooltip
@@ -52,7 +52,7 @@ class ArticleView(QTextBrowser):
         font.setPointSizeF(font.pointSizeF() * 1.15 * settings.zoom / 100)
         page.setUndoRedoEnabled(False)
         page.setDefaultFont(font)
-        page.setDefaultStyleSheet(document.style_sheet(colours()))
+        page.setDefaultStyleSheet(document.style_sheet(colours(), QFontInfo(font).pixelSize()))
         page.setIndentWidth(24)
         page.setHtml(document.page(item, settings.images or item.kind == "note"))
         self._centre(page)

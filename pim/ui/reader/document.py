@@ -13,9 +13,9 @@ _SIZE = re.compile(r'(<img\b[^>]*?) height="[^"]*"')
 _IMAGE = re.compile(r'<img\b[^>]*?(?: alt="([^"]*)"[^>]*)?>')
 
 
-def style_sheet(c: Colours) -> str:
+def style_sheet(c: Colours, font_pixels: int) -> str:
     return f"""
-        p, li, dd, .body {{ line-height: 138%; }}
+        p, li, dd {{ line-height: {round(1.6 * font_pixels)}px; }}
         p {{ margin: 0 0 14px 0; }}
         li {{ margin-bottom: 4px; }}
         ul, ol {{ margin: 0 0 12px 0; }}
@@ -51,8 +51,6 @@ def page(item: Item, images: bool) -> str:
 def prepared(body: str, images: bool) -> str:
     """Cleaned HTML, adapted to what Qt's text engine can draw."""
     body = _SIZE.sub(r"\1", body) if images else _IMAGE.sub(lambda m: f"[{m[1] or 'image'}]", body)
-    # Qt gives each line its height times the spacing, so a picture would drag a gap behind it.
-    body = re.sub(r"<(p|li)>(?=\s*(?:<a [^>]*>)?\s*<img)", r'<\1 style="line-height:100%">', body)
     return _boxed(body)
 
 
