@@ -56,6 +56,10 @@ class Workspace:
         """An item, and the same story in other feeds."""
         return self._library.catalog().with_copies([id])
 
+    def folded(self, ids: Ids) -> Ids:
+        """`ids` with only the first copy of each story, as the window lists them."""
+        return self._library.catalog().folded(ids)
+
     def tags(self) -> list[Tag]:
         return self._library.store.tags.all()
 
