@@ -1,6 +1,8 @@
 """Bookmarks as HTML: the Netscape format of browsers, Pinboard and Shaarli, and Pocket's lists."""
 
+import re
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -40,8 +42,8 @@ def read(path: Path, day_first: bool | None = None) -> Iterator[Found]:
 
 
 def _check_depth(source: str) -> None:
-    lowered = source.lower()
-    if lowered.count("<dl") - lowered.count("</dl") > FOLDER_DEPTH:
+    steps = (-1 if closing else 1 for closing in re.findall(r"(?i)<(/?)dl\b", source))
+    if max(accumulate(steps), default=0) > FOLDER_DEPTH:
         raise FormatError(f"Its folders are nested over {FOLDER_DEPTH} deep.")
 
 

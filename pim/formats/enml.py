@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
 from markdownify import MarkdownConverter
 
 from pim.errors import FormatError
@@ -33,7 +33,6 @@ class _Converter(MarkdownConverter):
 
 def to_markdown(enml: str, files: Mapping[str, str], tasks: Sequence[Task]) -> str:
     """`files` gives the name of each attachment by its MD5 sum."""
-    soup = BeautifulSoup(f"<div>{_PROLOGUE.sub('', enml)}</div>", "html.parser")
     converter = _Converter(
         heading_style="atx",
         bullets="-",
@@ -42,12 +41,15 @@ def to_markdown(enml: str, files: Mapping[str, str], tasks: Sequence[Task]) -> s
         keep_inline_images_in=["td", "th", "div", "span", "a", "p", "b", "h1", "h2", "h3"],
     )
     try:
+        soup = BeautifulSoup(f"<div>{_PROLOGUE.sub('', enml)}</div>", "html.parser")
         _place_tasks(soup, tasks)
         _place_files(soup, files)
         _mark_code(soup)
         _mend_lists(soup)
         _link_notes(soup)
         return str(converter.convert_soup(soup)).strip()
+    except ParserRejectedMarkup as error:
+        raise FormatError("Its content is damaged.") from error
     except RecursionError:
         raise FormatError("Its content is nested too deeply.") from None
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import IO
 from xml.etree import ElementTree
 
-from pim.errors import FormatError
+from pim.errors import FeedError, FormatError
+from pim.feeds.addresses import normalise, split_login
 from pim.formats.source import Failure, Found, markup, read_bytes
 from pim.model import Subscription
 
@@ -35,11 +36,11 @@ def read(path: Path, day_first: bool | None = None) -> Iterator[Found]:
             continue
         values = _attributes(rest)
         title = values.get("text") or values.get("title", "")
-        if values.get("xmlurl"):
-            folder = "/".join(filter(None, folders)) or None
-            yield Subscription(values["xmlurl"], title, folder, values.get("htmlurl") or None)
-        elif _is_empty(rest) and ("xmlurl" in values or values.get("type", "").lower() in ("rss", "atom")):
-            yield Failure(f"{path}, “{title}”", "The feed has no address (xmlUrl).")
+        if values.get("xmlurl") or (_is_empty(rest) and values.get("type", "").lower() in ("rss", "atom")):
+            try:
+                yield _subscription(values, title, "/".join(filter(None, folders)))
+            except FeedError as error:
+                yield Failure(f"{path}, “{split_login(title)[0]}”", str(error))
         if not _is_empty(rest):
             folders.append("" if values.get("xmlurl") else title)
             if len(folders) > FOLDER_DEPTH:
@@ -60,6 +61,12 @@ def write(subscriptions: Iterable[Subscription], stream: IO[bytes]) -> None:
         _outline(folders[levels], feed.title, type="rss", xmlUrl=feed.url, htmlUrl=feed.site)
     ElementTree.indent(root)
     stream.write(ElementTree.tostring(root, "utf-8", xml_declaration=True) + b"\n")
+
+
+def _subscription(values: dict[str, str], title: str, folder: str) -> Subscription:
+    if not values.get("xmlurl"):
+        raise FeedError("The feed has no address (xmlUrl).")
+    return Subscription(normalise(values["xmlurl"]), title, folder or None, values.get("htmlurl") or None)
 
 
 def _outline(parent: ElementTree.Element, title: str, **more: str | None) -> ElementTree.Element:

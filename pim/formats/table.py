@@ -76,13 +76,16 @@ def _find_header(lines: list[str]) -> tuple[str, int, list[str]]:
 
 def _rows(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
     """Each row with its line number. A broken one is None, and costs only its first line."""
+    reread = 0
     while start < len(lines):
         rest = (lines[index] for index in range(start, len(lines)))
         reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
             row = next(reader)
         except csv.Error:
-            row = None
+            row, reread = None, reread + reader.line_num
+        if reread > 20 * len(lines):
+            raise FormatError(f"From line {start + 1}, its quotes are too tangled to tell the rows apart.")
         yield start + 1, row
         start += 1 if row is None else reader.line_num
 

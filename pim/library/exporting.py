@@ -19,7 +19,7 @@ from pim.library.library import Library
 from pim.model import Ids, Item, Subscription
 
 FORMATS = ("jsonl", "opml", "markdown")
-_BY_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".opml": "opml", ".xml": "opml", "": "markdown"}
+_BY_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".opml": "opml", ".md": "markdown", "": "markdown"}
 
 
 def format_of(path: Path) -> str:
@@ -47,7 +47,7 @@ def export(
 
 def _export(library: Library, path: Path, format: str, overwrite: bool, progress: Progress) -> int:
     if format == "opml":
-        feeds = _subscriptions(library)
+        feeds = [Subscription(f.url, f.title, f.folder, f.site) for f in library.store.feeds.all()]
         with _new_file(path, overwrite) as stream:
             opml.write(feeds, stream)
         return len(feeds)
@@ -62,10 +62,6 @@ def _export(library: Library, path: Path, format: str, overwrite: bool, progress
         with _new_folder(path, overwrite) as folder:
             markdown_export.write(_items(library, ids, progress), folder)
     return len(ids)
-
-
-def _subscriptions(library: Library) -> list[Subscription]:
-    return []
 
 
 def _items(library: Library, ids: Ids, progress: Progress) -> Iterator[Item]:

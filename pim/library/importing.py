@@ -1,6 +1,6 @@
 """Importing files, folders and items. It never touches the network or the originals."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from pim.formats import reading
 from pim.formats.source import MB, Failure, Found, Notice
 from pim.library.intake import Intake
 from pim.library.library import Library
+from pim.library.subscriptions import add_subscriptions
 from pim.model import Item, Subscription
 
 # A batch is one transaction, and the window's own writes wait for it.
@@ -57,13 +58,13 @@ def _import(library: Library, found: Iterable[Found], progress: Progress) -> Imp
     for batch in _batches(found, others, progress):
         intake.take(batch)
     feeds = [each for each in others if isinstance(each, Subscription)]
-    feeds_added, refused = _subscribe(library, feeds)
+    feeds_added, feeds_skipped = add_subscriptions(library, feeds) if feeds else (0, 0)
     return ImportReport(
         intake.added,
         intake.merged,
         feeds_added,
-        len(feeds) - feeds_added - len(refused),
-        (*(each for each in others if isinstance(each, Failure)), *refused),
+        feeds_skipped,
+        tuple(each for each in others if isinstance(each, Failure)),
         (*(each for each in others if isinstance(each, Notice)), *intake.notices),
     )
 
@@ -89,8 +90,3 @@ def _batches(
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def _subscribe(library: Library, feeds: Sequence[Subscription]) -> tuple[int, list[Failure]]:
-    """How many were new, and those that were refused."""
-    return 0, []

@@ -4,12 +4,12 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pim.feeds.addresses import address_key, split_login
 from pim.formats.source import Notice, content_uid
 from pim.library import notes
 from pim.library.library import Library
 from pim.library.matching import Matcher, first_appearances
 from pim.library.merging import contradictions, merged, needs_history, origin, standings
+from pim.library.subscriptions import keep_feeds
 from pim.model import Item, Kind
 from pim.store.items import Mark
 
@@ -29,8 +29,6 @@ class Intake:
         self._library = library
         self._store = library.store
         self._matcher = Matcher(library.store.merging)
-        self._subscribed = {address_key(url): url for url in library.store.merging.feed_addresses()}
-        self._exact = set(library.store.merging.feed_addresses())
 
     def take(self, rows: Sequence[Item]) -> None:
         with self._store.db.write():
@@ -64,6 +62,11 @@ class Intake:
                 self.notices.append(Notice(f"Item {id}, “{after[id].heading}”", reason))
             after[id] = merged(after[id], row, now)
         changes = [(id, before[id], item) for id, item in after.items() if item != before[id]]
+        self.notices += [
+            Notice(f"Item {id}, “{new.heading}”", "Its text was replaced. The old one is kept as a version.")
+            for id, old, new in changes
+            if new.kind == Kind.NOTE and old.text not in ("", new.text)
+        ]
         store.items.edit([new for _, old, new in changes if _content(old) != _content(new)])
         for mark in _MARKS:
             store.items.mark([id for id, _, new in changes if getattr(new, mark)], mark, True)
@@ -75,13 +78,7 @@ class Intake:
         self._write_beyond_content(changes)
 
     def _feed_ids(self, items: Sequence[Item]) -> dict[str, int]:
-        titles = {item.feed: item.feed_title for item in items if item.feed}
-        ids = {}
-        for given, title in titles.items():
-            url = split_login(given)[0]
-            url = url if url in self._exact else self._subscribed.get(address_key(url), url)
-            ids[given] = self._store.merging.keep_feed(url, "" if title == given else title)
-        return ids
+        return keep_feeds(self._library, {item.feed: item.feed_title for item in items if item.feed})
 
     def _write_beyond_content(self, changes: Sequence[Change]) -> None:
         store = self._store

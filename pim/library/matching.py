@@ -41,7 +41,8 @@ class Matcher:
         after = {title: self._last_read.get(title, 0) for title in titles}
         for id, kind, title, text in self._merging.with_titles_like(after):
             self._by_content.setdefault(derived_uid(kind, title, text), id)
-            self._last_read[title] = id
+            if title in after:
+                self._last_read[title] = max(id, self._last_read.get(title, 0))
 
 
 def first_appearances(rows: Sequence[Item]) -> list[int]:

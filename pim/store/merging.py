@@ -26,27 +26,16 @@ class Merging:
         )
 
     def with_titles_like(self, after: Mapping[str, int]) -> list[tuple[int, str, str, str]]:
-        """(id, kind, title, text), oldest first. `after` gives each title the last id to pass over."""
-        return self._db.rows(
-            "SELECT DISTINCT items.id, kind, title, text FROM json_each(?) CROSS JOIN items "
-            "ON title_key IS json_extract(value, '$[0]') AND items.id > json_extract(value, '$[1]') "
-            "JOIN contents ON item_id = items.id ORDER BY items.id",
+        """(id, kind, title, text) as they are, then as they were. `after` holds the last id to pass over."""
+        rows = self._db.rows(
+            """WITH found AS (
+                SELECT DISTINCT items.id, kind FROM json_each(?) CROSS JOIN items
+                ON title_key IS json_extract(value, '$[0]') AND items.id > json_extract(value, '$[1]'))
+            SELECT id, kind, title, text, 0 FROM found JOIN contents ON item_id = id UNION ALL
+            SELECT id, kind, title, text, 1 FROM found JOIN versions ON item_id = id ORDER BY 5, 1""",
             json.dumps([(title_key(title), last) for title, last in after.items()]),
         )
-
-    def feed_addresses(self) -> list[str]:
-        return [url for (url,) in self._db.rows("SELECT url FROM feeds ORDER BY subscribed, id DESC")]
-
-    def keep_feed(self, url: str, title: str) -> int:
-        """The id of a feed, which is added as paused unless it is subscribed."""
-        self._db.rows(
-            "INSERT INTO feeds (url, title, paused) SELECT ?1, ?2, 1 "
-            "WHERE NOT EXISTS (SELECT 1 FROM feeds WHERE url = ?1 AND subscribed) "
-            "ON CONFLICT DO UPDATE SET subscribed = 1, paused = 1",
-            url,
-            title,
-        )
-        return int(self._db.value("SELECT id FROM feeds WHERE url = ?", url))
+        return [row[:4] for row in rows]
 
     def set_feeds(self, feeds: Mapping[int, int]) -> None:
         """Give items, by id, the feed that they lacked."""

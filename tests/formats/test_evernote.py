@@ -64,9 +64,10 @@ def test_attachments_get_safe_distinct_names_and_a_place(load_file):
 
 
 @pytest.mark.parametrize(
-    "bad", [note("", "<tag>", "Bad"), note("", "<tag>&big;</tag>", "Bad"), note("<b>" * 5000 + "x", "", "Bad")],
+    "bad",
+    [note("", "<tag>", "Bad"), note("", "&big;", "Bad"), note("<b>" * 5000 + "x", "", "Bad")],
     ids=["unclosed", "entity", "deep"],
-)  # fmt: skip
+)
 def test_a_bad_note_is_named_and_costs_no_other(load_file, bad):
     found = load_file("a.enex", enex(note("1"), bad, note("3")))
     assert [item.text for item in found.items] == ["1", "3"]

@@ -34,10 +34,11 @@ def test_faults_are_named(load_file):
 
 
 names = st.text("a é\"'<>&;=!-", min_size=1).map(lambda name: " ".join(name.split()) or "a")
+urls = st.sampled_from([URL, f"{URL}?a=1&copy=2&amp;b"])
 folders = st.lists(names, max_size=3).map(lambda levels: "/".join(levels) or None)
 
 
-@given(st.lists(st.builds(Subscription, names.map(lambda name: f"{URL}?{name}"), names, folders), max_size=5))
+@given(st.lists(st.builds(Subscription, urls, names, folders), max_size=5))
 def test_what_is_written_is_xml_and_is_read(tmp_path_factory, feeds):
     stream, path = io.BytesIO(), tmp_path_factory.getbasetemp() / "written.opml"
     opml.write(feeds, stream)

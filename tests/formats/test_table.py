@@ -65,5 +65,9 @@ def test_unknown_columns_are_named(load_file):
     assert "rating" in found.notices[0]
 
 
+def test_tangled_quotes_are_refused(load_file):
+    assert "tangled" in load_file("a.csv", "title,text\n" + 'a","b\n' * 5000).failures[-1]
+
+
 def test_no_header(load_file):
     assert "no header row" in load_file("a.csv", "A,B\nC,D").failures[0]
