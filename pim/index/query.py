@@ -20,6 +20,7 @@ DEEPEST = 50
 COMPLETION_WEIGHT = 0.4
 WIDENED_WEIGHT = 0.2
 
+_LONGEST_NAME = 10
 _LIST_SEPARATOR = re.compile(r"(?<!\d)[,;，、；]|[,;，、；](?!\d)")
 _POSSESSIVE = re.compile(r"(?<=\w)['’][sS]$")
 _HYPHENATED = re.compile(r"[^\W\d_]+[-‐‑][^\W\d_]+")
@@ -104,7 +105,7 @@ class _Group:
 
     def query(self) -> Query | None:
         required = [_joined(Or, clause) for clause in self.clauses]
-        if len(required) > 1 and all(map(_is_stop_word, required)):
+        if 1 < len(required) <= _LONGEST_NAME and all(map(_is_stop_word, required)):
             # In a name such as The Who, only the order tells anything.
             return AndMaybe(And(required), Sequence(required))
         return _joined(And, required)

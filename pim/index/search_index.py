@@ -94,7 +94,7 @@ class SearchIndex:
         return Hits(best_first(ids, scores, limit) if ranked else ids[::-1], ranked, len(ids))
 
     def did_you_mean(self, query: str) -> str | None:
-        """The query with its unknown words corrected, if any can be."""
+        """The query with its misspelt words corrected, if any can be."""
         return self._read(lambda: did_you_mean(query, self._ready()))
 
     def term_counts(self, ids: Ids | None = None) -> TermCounts:

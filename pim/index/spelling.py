@@ -1,4 +1,4 @@
-"""Did you mean: the library's commonest word within a slip or two of one that it does not have."""
+"""Did you mean: the library's commonest word within a slip or two of one that it hardly has."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -17,16 +17,18 @@ from pim.index.searching import match_term
 from pim.index.snapshot import Snapshot
 from pim.index.spans import word_spans
 
-MOST_CORRECTIONS = 5
+MOST_WORDS = 20
 MOST_CANDIDATES = 500
 TWO_SLIPS_FROM = 6
+RARE = 3
+FAR_COMMONER = 100
+"""Feeds have typos too. A word in `RARE` items or fewer gives way to one this many times as common."""
 
 
 def did_you_mean(query: str, snapshot: Snapshot) -> str | None:
     leaves = (slot[0] for term in positive_terms(parse(query)) for slot in slots(term))
     typed = dict.fromkeys(leaf.text for leaf in leaves if isinstance(leaf, Variations))
-    unknown = (word for word in typed if _may_be_misspelt(word) and not _is_known(word, snapshot))
-    corrections = {word: _nearest(word, snapshot) for word in islice(unknown, MOST_CORRECTIONS)}
+    corrections = {word: _correction(word, snapshot) for word in islice(typed, MOST_WORDS)}
     pieces, copied = [], 0
     for token in tokens(query):
         if token.field in (None, "title"):
@@ -37,23 +39,29 @@ def did_you_mean(query: str, snapshot: Snapshot) -> str | None:
     return "".join(pieces) + query[copied:] if pieces else None
 
 
-def _may_be_misspelt(word: str) -> bool:
-    return len(word) > 2 and not is_unspaced(word) and not any(map(str.isdigit, word))
+def _correction(word: str, snapshot: Snapshot) -> str | None:
+    if len(word) < 3 or is_unspaced(word) or any(map(str.isdigit, word)):
+        return None
+    items = _items_with(word, snapshot)
+    if items:
+        return _nearest(word, 1, FAR_COMMONER * items, snapshot) if items <= RARE else None
+    nearest = _nearest(word, 1, 1, snapshot)
+    return _nearest(word, 2, 1, snapshot) if nearest is None and len(word) >= TWO_SLIPS_FROM else nearest
 
 
-def _is_known(word: str, snapshot: Snapshot) -> bool:
-    return bool(match_term(Variations(None, word), snapshot, snapshot.id_limit).found.any())
-
-
-def _nearest(word: str, snapshot: Snapshot) -> str | None:
-    for slips in (1, 2) if len(word) >= TWO_SLIPS_FROM else (1,):
-        candidates: Counter[str] = Counter()
-        for postings in snapshot.postings:
-            candidates.update(_similar_words(word, slips, postings))
-        for candidate, _ in candidates.most_common(MOST_CANDIDATES):
-            if damerau_levenshtein(word, candidate, slips) <= slips and _is_known(candidate, snapshot):
-                return candidate
+def _nearest(word: str, slips: int, fewest_items: int, snapshot: Snapshot) -> str | None:
+    candidates: Counter[str] = Counter()
+    for postings in snapshot.postings:
+        candidates.update(_similar_words(word, slips, postings))
+    for candidate, _ in candidates.most_common(MOST_CANDIDATES):
+        is_near = damerau_levenshtein(word, candidate, slips) <= slips
+        if is_near and _items_with(candidate, snapshot) >= fewest_items:
+            return candidate
     return None
+
+
+def _items_with(word: str, snapshot: Snapshot) -> int:
+    return int(np.count_nonzero(match_term(Variations(None, word), snapshot, snapshot.id_limit).found))
 
 
 @dataclass(frozen=True)

@@ -168,6 +168,16 @@ def test_did_you_mean(index, query, expected):
     assert index.did_you_mean(query) == expected
 
 
+def test_did_you_mean_sees_past_rare_typos_and_deleted_words(tmp_path):
+    library = MemoryLibrary([("goverment", ""), ("zebra", ""), *[("government", "")] * 100])
+    index = SearchIndex(tmp_path, library)
+    index.sync()
+    assert index.did_you_mean("goverment zebre") == "government zebra"
+    library.delete(2)
+    index.sync()
+    assert index.did_you_mean("government zebre") is None
+
+
 def test_deep_and_huge_queries(find):
     assert find("(" * 20_000 + "stadium" + ")" * 20_000) == ["band"]
     assert find("NOT " * 20_000 + "stadium") == ["band"]
