@@ -87,7 +87,7 @@ def _best_count(sample: Floats, distinct: int, progress: Progress) -> int:
     distances = (1 - sample @ sample.T).clip(0)
     np.fill_diagonal(distances, 0)
     counts = [count for count in COUNTS if count <= min(distinct / 3, distinct**0.5)]
-    scores = []
+    scores: list[float] = []
     for count in counts:
         progress("Choosing how many clusters", len(scores), len(counts))
         labels = (sample @ _k_means(sample, count, 0)[1].T).argmax(axis=1)

@@ -1,0 +1,72 @@
+"""Shows what two items have in common. A word leads to a search, and a topic to its items."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
+
+from pim.api import counted
+from pim.api.widgets import Chip, Flow, Host, button, colours, column, frame, label, refill, row, tooltip
+from pim_plugins.related.compare import Comparison, Topic, compare
+
+
+class ComparisonCard(QScrollArea):
+    def __init__(self, host: Host, key: str, *beside: QWidget, margin: int = 12) -> None:
+        """`beside` stands after the verdict, on its line."""
+        super().__init__()
+        self._host, self._key = host, key
+        self.verdict, self.words, self.topics = label(role="heading"), Flow(), Flow()
+        grid = QGridLayout()
+        grid.setColumnStretch(1, 1)
+        grid.setSpacing(8)
+        for number, (name, chips) in enumerate(
+            (("Shared words", self.words), ("Shared topics", self.topics))
+        ):
+            heading = label(name, "muted", wrap=False)
+            heading.setContentsMargins(0, 2, 4, 0)
+            grid.addWidget(heading, number, 0, Qt.AlignmentFlag.AlignTop)
+            grid.addLayout(chips, number, 1)
+        self._details = frame(grid)
+        grid.setContentsMargins(0, 0, 0, 0)
+        self._details.hide()
+        self.setAccessibleName("Comparison")
+        self.setWidgetResizable(True)
+        top = row(self.verdict, *beside)
+        self.setWidget(frame(column(top, self._details, None, margins=(margin, 8, margin, 8)), "page"))
+
+    def compare(self, one: int, other: int) -> None:
+        self.say("Comparing…")
+        self._host.run(
+            self._key, compare, one, other, done=self._show, failed=lambda error: self.say(str(error))
+        )
+
+    def say(self, message: str) -> None:
+        self._host.cancel(self._key)
+        self.verdict.setText(message)
+        self._details.hide()
+
+    def _show(self, found: Comparison) -> None:
+        self.verdict.setText(f"{found.verdict}, {found.similarity:.0%}")
+        refill(self.words, *([self._word(word) for word in found.words] or [_none()]))
+        refill(self.topics, *([self._topic(topic) for topic in found.topics] or [_none()]))
+        self._details.show()
+
+    def _word(self, word: str) -> QWidget:
+        chip = Chip(word, QColor(colours().accent))
+        chip.setAccessibleName(f"Search for {word}")
+        chip.setToolTip(tooltip(chip.accessibleName()))
+        chip.clicked.connect(partial(self._host.search, word))
+        return chip
+
+    def _topic(self, topic: Topic) -> QWidget:
+        name = " · ".join(topic.words)
+        link = button(name, partial(self._host.show_items, name, topic.items), "link")
+        link.setToolTip(tooltip(f"Show {counted(len(topic.items))} near both"))
+        return link
+
+
+def _none() -> QWidget:
+    made = label("None", "muted")
+    made.setContentsMargins(0, 2, 0, 0)
+    return made

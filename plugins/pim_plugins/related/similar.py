@@ -1,0 +1,76 @@
+"""The items most like an item or a text."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pim.api import Floats, Ids, Mask, Progress, TooFewItemsError, Workspace
+
+if TYPE_CHECKING:
+    from pim.api import Space
+
+SAME_WORDS = 0.85
+"""Two items whose term vectors have this cosine tell one story in nearly the same words."""
+SAME_VECTOR = 0.999
+SPARE = 20
+"""Neighbours fetched beyond the limit, to take the places of duplicates."""
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Best first, with similarities in (0, 1]."""
+
+    ids: Ids
+    scores: Floats
+
+    def __getitem__(self, which: Mask | slice) -> "Matches":
+        return Matches(self.ids[which], self.scores[which])
+
+    @property
+    def captions(self) -> dict[int, str]:
+        return {id: f"{score:.0%}" for id, score in zip(self.ids.tolist(), self.scores.tolist(), strict=True)}
+
+
+def like_item(workspace: Workspace, item_id: int, limit: int, progress: Progress) -> Matches:
+    """Without the item, the copies of its story, and texts that are nearly the same."""
+    item, space = workspace.item(item_id), workspace.latest_space(progress)
+    if not (space.ids != item_id).any():
+        raise TooFewItemsError("There are too few items to find related ones. Add a feed or some notes.")
+    query: Ids | str = np.array([item_id])
+    if space.has(np.array([item_id]))[0]:
+        terms, vectors = space.terms(np.array([item_id])), space.vectors(np.array([item_id]))
+    else:  # It is in the trash, or was written a moment ago.
+        query, (terms, vectors) = f"{item.title}\n{item.text}", space.place([(item.title, item.text)])
+    copies, asked = workspace.copies(item_id), limit + SPARE
+    while True:
+        near = Matches(*space.nearest(query, asked))
+        if terms.nnz:
+            same = space.terms(near.ids) @ terms.toarray()[0] >= SAME_WORDS
+        else:
+            same = space.vectors(near.ids) @ vectors[0] >= SAME_VECTOR
+        kept = near[~same & ~np.isin(near.ids, copies)]
+        if len(kept.ids) >= limit or len(near.ids) < asked:
+            return kept[:limit]
+        asked *= 8
+
+
+def like_text(workspace: Workspace, text: str, limit: int, progress: Progress) -> Matches:
+    space = workspace.latest_space(progress)
+    if not len(space.ids):
+        raise TooFewItemsError("There are too few items to search by meaning. Add a feed or some notes.")
+    return Matches(*space.nearest(text, limit))
+
+
+def distinct(space: "Space", ids: Ids) -> Mask:
+    """Which of a short list of items are not duplicates of an earlier one."""
+    terms = space.terms(ids)
+    repeats: Mask = np.tril((terms @ terms.T).toarray() >= SAME_WORDS, -1).any(axis=1)
+    return ~repeats
+
+
+def beside(workspace: Workspace, item_id: int, limit: int, progress: Progress) -> Matches:
+    """As `like_item`, with each story once."""
+    found, space = like_item(workspace, item_id, 2 * limit, progress), workspace.latest_space(progress)
+    found = found[space.has(found.ids) & np.isin(found.ids, workspace.folded(found.ids))]
+    return found[distinct(space, found.ids)][:limit]

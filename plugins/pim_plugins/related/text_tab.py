@@ -1,0 +1,47 @@
+"""Search by meaning: the items most like any text."""
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from pim.api.widgets import Host, column, frame, label, row
+from pim_plugins.related.results import Results, after_typing
+from pim_plugins.related.similar import Matches, like_text
+
+SHOWN = 50
+TICKED_FROM = 0.85
+"""As a share of the best similarity."""
+KEY = "similar to a text"
+
+
+class TextTab(QWidget):
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host, self.results = host, Results(host)
+        self.text = QPlainTextEdit(placeholderText="A question, a paragraph or a whole article")
+        self.text.setAccessibleName("Text to find similar items for")
+        self.text.setTabChangesFocus(True)
+        side = frame(column(label("Type or paste any text", "heading"), self.text, margins=16), "side")
+        side.setFixedWidth(340)
+        self.setLayout(row(side, (self.results, 1), spacing=0))
+        after_typing(self, self.text.textChanged, self._ask)
+        self._ask()
+
+    def _ask(self) -> None:
+        if not (text := self.text.toPlainText().strip()):
+            self._host.cancel(KEY)
+            self.results.say(
+                "Search by meaning",
+                "Describe what you are looking for, or paste a text. "
+                "The most similar items appear here, even those that use other words.",
+            )
+            return
+        if self.results.currentWidget() is self.results.notice:
+            self.results.say("", "Searching…")
+        self._host.run(KEY, like_text, text, SHOWN, done=self._show, failed=self.results.fail)
+
+    def _show(self, found: Matches) -> None:
+        if not len(found.ids):
+            self.results.say("Nothing found", "No item is like this text. Try more words, or other ones.")
+            return
+        title = f"Like “{' '.join(self.text.toPlainText()[:200].split()[:5])}”"
+        ticked = found[found.scores >= TICKED_FROM * found.scores[0]]
+        self.results.show_items(title, found.ids, ticked.ids, found.captions)
