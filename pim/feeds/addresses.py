@@ -79,9 +79,14 @@ def web_link(link: str, base: str | None = None) -> str | None:
     return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
 
 
+def host_of(url: str) -> str:
+    """Empty for what is no web address, as an import may bring."""
+    return urlsplit(web_link(url) or "").hostname or ""
+
+
 def link_base(feed: str | None, site: str | None) -> str | None:
     """What a feed's relative links start from. A feed on another host, such as a relay, means its site."""
-    return feed if feed and (not site or urlsplit(feed).hostname == urlsplit(site).hostname) else site
+    return feed if feed and (not site or host_of(feed) == host_of(site)) else site
 
 
 def is_local_name(host: str) -> bool:

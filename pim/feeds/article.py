@@ -1,5 +1,7 @@
 """The article on a web page, without what surrounds it."""
 
+import warnings
+
 from w3lib.encoding import html_to_unicode
 
 from pim.errors import FeedError
@@ -24,10 +26,15 @@ def read_article(response: Response) -> Item:
         return Item(text=text_of_cleaned(html), html=html)
     if page.count("<") > MOST_TAGS:
         raise FeedError(f"The page has more than {MOST_TAGS:,} tags.")
-    return _extract(page, response.source.url)
+    try:
+        return _extract(page, response.source.url)
+    except (ValueError, RecursionError):
+        raise FeedError("The page is too odd to be read.") from None
 
 
 def _extract(page: str, url: str) -> Item:
+    # trafilatura's downloader, which is never used here, warns that it can't speak SOCKS.
+    warnings.filterwarnings("ignore", "SOCKS support in urllib3")
     import trafilatura
 
     tree = trafilatura.load_html(printable(page))

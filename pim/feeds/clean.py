@@ -40,10 +40,10 @@ _CLEANER = nh3.Cleaner(
 )
 
 # These read the cleaner's output, in which every tag is lower case and every value is in double quotes.
-_ATTRIBUTES = r'(?: [a-z]+="[^"]*")*'
-_TAG = re.compile(rf"</?[a-z1-6]+{_ATTRIBUTES}>")
+_ATTRIBUTES = r'(?: [a-z]++="[^"]*+")*+'
+_TAG = re.compile(r'<[^>"]*+(?:"[^"]*+"[^>"]*+)*+>')
 _BREAK = re.compile(rf"</?(?:br|{'|'.join(sorted(_BLOCKS))}){_ATTRIBUTES}>")
-_CELL_END = re.compile(r"</t[dh]>")
+_NESTED_PARAGRAPH = re.compile(r"<p><p>|</p></p>")
 _PRE = re.compile(r"(<pre[ >].*?</pre>)", re.DOTALL)
 _ODD_LINK = re.compile(r'(<a(?: dir="[^"]*")?) href="(?!https?://[\w.-]+[/"]|mailto:)([^"]*)"')
 
@@ -58,8 +58,12 @@ def clean_html(html: str, base: str | None) -> str:
         address = web_link(unescape(link[2]), base)
         return f'{link[1]} href="{escape(address)}"' if address else link[1]
 
-    simple = simplify(flatten(printable(html[:LONGEST])), base)
-    return _ODD_LINK.sub(resolve, _CLEANER.clean(simple)).strip()
+    html = html[:LONGEST].encode(errors="replace").decode()  # JSON can hold half a character.
+    if "<" in html or "&" in html or ">" in html or "\xa0" in html:
+        html = _CLEANER.clean(simplify(flatten(html), base))
+    if _NESTED_PARAGRAPH.search(html):  # The tag between them is gone.
+        html = _CLEANER.clean(html)
+    return _ODD_LINK.sub(resolve, printable(html)).strip()
 
 
 def html_to_text(html: str) -> str:
@@ -73,10 +77,14 @@ def text_of_cleaned(html: str) -> str:
     for position, part in enumerate(_PRE.split(html)):
         is_code = position % 2
         marked = _BREAK.sub("\n", part if is_code else part.replace("\n", " "))
-        text = _TAG.sub("", _CELL_END.sub(" ", marked))
+        text = _TAG.sub("", marked.replace("</td>", " ").replace("</th>", " "))
         text = text.replace("&nbsp;", " ").replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
-        lines += (line.rstrip() if is_code else " ".join(line.split()) for line in text.split("\n"))
-    return printable("\n".join(filter(None, lines)))
+        lines += map(str.rstrip if is_code else _single_spaced, text.split("\n"))
+    return "\n".join(filter(None, lines))
+
+
+def _single_spaced(line: str) -> str:
+    return " ".join(line.split()) if "  " in line or "\t" in line else line.strip()
 
 
 def text_to_html(text: str) -> str:

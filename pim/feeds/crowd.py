@@ -5,9 +5,9 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Sequence
 from queue import Empty, SimpleQueue
 from typing import TypeVar
-from urllib.parse import urlsplit
 
 from pim.errors import CancelledError
+from pim.feeds.addresses import host_of
 
 THREADS = 32
 PER_HOST = 4
@@ -24,9 +24,9 @@ def in_batches(
 
     Closing the generator sets `stop`. The threads are daemons, since a look-up can't be interrupted.
     """
-    hosts: dict[str | None, deque[Job]] = defaultdict(deque)
+    hosts: dict[str, deque[Job]] = defaultdict(deque)
     for url, job in jobs:
-        hosts[urlsplit(url).hostname].append(job)
+        hosts[host_of(url)].append(job)
     lanes = deque(queue for lane in range(PER_HOST) for queue in hosts.values() if len(queue) > lane)
     finished: SimpleQueue[tuple[Result] | Exception] = SimpleQueue()
     room = threading.Semaphore(2 * THREADS)  # Results wait for a slow caller, rather than fill the memory.

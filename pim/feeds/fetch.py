@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 import httpcore
+from socksio import SOCKSError
 
 from pim import __version__
 from pim.feeds import guard
@@ -26,7 +27,9 @@ FEEDS = "application/atom+xml, application/rss+xml, application/feed+json, appli
 
 _PERMANENT = (301, 308)
 _REDIRECTS = (*_PERMANENT, 302, 303, 307)
-_FAULTS = (httpcore.NetworkError, httpcore.TimeoutException, httpcore.ProtocolError, httpcore.ProxyError)
+_FAULTS = (
+    httpcore.NetworkError, httpcore.TimeoutException, httpcore.ProtocolError, httpcore.ProxyError, SOCKSError,
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Fetcher:
         self.waits = waits
         self._settings = settings
         self._check = check
+        self._overrun: set[str] = set()  # Hosts that said "too many" and named no time.
 
     def get(self, request: Request) -> Response:
         """A success or, to a request with validators, a 304. Raises `FetchError`, and what `check` raises."""
@@ -64,7 +68,11 @@ class Fetcher:
         for _ in range(MOST_REDIRECTS + 1):
             if url is None:
                 raise FetchError("The address leads to something other than http or https.", Sign.UNSENT)
-            status, headers, body, reach = self._hop(request, url, reach, watch)
+            try:
+                status, headers, body, reach = self._hop(request, url, reach, watch)
+            except FetchError as error:
+                # After a redirect, a silence can't mean that we are offline.
+                raise FetchError(str(error), Sign.ANSWERED, error.wait) if homes else error from None
             if is_permanent:
                 homes.append(Place(url, reach))
             if status not in _REDIRECTS or not headers.get("location"):
@@ -76,15 +84,20 @@ class Fetcher:
             raise FetchError(f"The address redirects more than {MOST_REDIRECTS} times, perhaps in a circle.")
         if 200 <= status < 300 or (status == 304 and (request.etag or request.modified)):
             return Response(status, headers, body, homes[0], homes[-1], Place(url, reach))
-        if wait := retry_after(headers, time.time()) if status != 410 else 0:
-            self.waits[urlsplit(url).netloc] = int(time.time()) + wait
+        wait = 0 if status == 410 else retry_after(headers, time.time())
+        if wait:
+            self.waits[_server(url)] = int(time.time()) + wait
+        elif status == 429:
+            self._overrun.add(_server(url))
         raise refusal(status, wait)
 
     def _hop(
         self, request: Request, url: str, reach: Reach, watch: Callable[[], None]
     ) -> tuple[int, dict[str, str], bytes, Reach]:
-        if (wait := self.waits.get(urlsplit(url).netloc, 0) - int(time.time())) > 0:
+        if (wait := self.waits.get(_server(url), 0) - int(time.time())) > 0:
             raise asked_to_wait(wait, Sign.UNSENT)
+        if _server(url) in self._overrun:
+            raise refusal(429, 0)
         target = _target(url)
         scheme, host = target.scheme.decode(), target.host.decode()
         if self._settings.loopback_only and not guard.is_this_machine(host):
@@ -104,6 +117,10 @@ class Fetcher:
         except _FAULTS as error:
             raise _explained(error, host) from None
         return answer.status, headers, body, reach if proxy else guard.reach_of(backend.connected)
+
+
+def _server(url: str) -> str:
+    return urlsplit(url).netloc.lower()
 
 
 def _target(url: str) -> httpcore.URL:
@@ -142,7 +159,7 @@ def _explained(error: Exception, host: str) -> FetchError:
         return FetchError(f"The certificate of {host} can't be accepted: {detail}.", Sign.SILENT)
     if isinstance(cause, ssl.SSLError):
         return FetchError(f"No secure connection to {host} could be made.", Sign.REFUSED)
-    if isinstance(error, httpcore.ProxyError):
+    if isinstance(error, httpcore.ProxyError | SOCKSError):
         return FetchError(f"The proxy would not connect to {host}. It may want a password.", Sign.SILENT)
     if isinstance(error, httpcore.TimeoutException):
         return FetchError(f"The server {host} did not answer in time.", Sign.SILENT)

@@ -40,6 +40,12 @@ _PREFIXES = {uri.lower(): prefix for uri, prefix in _FeedParserMixin.namespaces.
 Attributes = list[tuple[str, str]]
 
 
+class _Fields(dict[str, Any]):
+    """In place of FeedParserDict, whose aliases took a third of the time. feedparser uses entries as keys."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+
+
 class Handler(_FeedParserMixin):  # type: ignore[misc]
     can_be_relative_uri: frozenset[str] = frozenset()
 
@@ -51,6 +57,7 @@ class Handler(_FeedParserMixin):  # type: ignore[misc]
         self.repeats = 0  # How many elements of the same tag are open in there.
         self.stated = ""  # The type that the open passage has given.
         self.elements = 0
+        self.contentparams: dict[str, str] = {}
 
     def unknown_starttag(self, tag: str, attrs: Attributes) -> None:
         self.elements += 1
@@ -68,14 +75,15 @@ class Handler(_FeedParserMixin):  # type: ignore[misc]
             base = web_link(given.pop("xml:base"), base or self.address) or base
         self.open.append((tag, name, base))
         if name in _PASSAGES:
-            self.inside, self.stated = tag, given.get("type", "").lower()
-            self.push_content(name, given, "text/html", 0)
+            self.inside, self.incontent, self.stated = tag, 1, given.get("type", "").lower()
+            self.contentparams = {"type": self.map_content_type(self.stated), "mode": given.get("mode", "")}
+            self.push(name, 0)
         elif name in _VERBATIM:
             self.push(name, 0)
         elif name in _HANDLED:
-            super().unknown_starttag(name, list(given.items()))
+            self._call("_start_", name, dict(map(self._normalize_attributes, given.items())))
             if name in _ENTRIES:
-                self.entries[-1]["base"] = base
+                self.entries[-1] = _Fields(self.entries[-1], base=base)
             elif name in ("guid", "id"):
                 self._save("permalink", given.get("ispermalink", "").lower() != "false")
         elif name in _ABOUT_OTHER_THINGS or (self.inentry and ":" in name and name != "media:group"):
@@ -106,6 +114,11 @@ class Handler(_FeedParserMixin):  # type: ignore[misc]
             prefix = _PREFIXES.get(given["xmlns"].lower(), "")
         return f"{prefix}:{local}" if prefix else local
 
+    def _call(self, event: str, name: str, *arguments: dict[str, str]) -> None:
+        # As in feedparser's own dispatch, a handler may be missing, or trip over elements out of place.
+        with suppress(AttributeError, LookupError):
+            getattr(self, event + name.replace(":", "_"))(*arguments)
+
     def _is_open(self, tag: str) -> bool:
         return any(opened[0] == tag for opened in self.open[-32:])
 
@@ -121,11 +134,14 @@ class Handler(_FeedParserMixin):  # type: ignore[misc]
         elif name in _VERBATIM:
             self._save(f"raw {name}", self.decode_entities(name, self.pop(name) or ""))
         elif name in _HANDLED:
-            super().unknown_endtag(name)
+            self._call("_end_", name)
         return tag
 
     def _pop_passage(self, name: str, base: str) -> Passage:
-        is_encoded, has_elements = self.contentparams["base64"], self.contentparams["type"] == _XHTML
+        is_encoded, has_elements = (
+            self.contentparams["mode"] == "base64",
+            self.contentparams["type"] == _XHTML,
+        )
         text = self.decode_entities(name, self.pop(name) or "")
         self.incontent = 0
         self.contentparams.clear()
@@ -162,7 +178,8 @@ def read_strictly(xml: str, address: str | None) -> Handler | None:
     handler.begin(address)
 
     def start(tag: str, attrs: dict[str, str]) -> None:
-        handler.unknown_starttag(tag.lower(), [(name.lower(), value) for name, value in attrs.items()])
+        pairs = [(name.lower(), value) for name, value in attrs.items()] if attrs else []
+        handler.unknown_starttag(tag.lower(), pairs)
 
     parser: Any = expat.ParserCreate()
     parser.buffer_size, parser.buffer_text = 1 << 16, True

@@ -21,9 +21,10 @@ def read_json(text: str, url: str | None) -> Document:
     if len(feed["items"]) > MOST_ENTRIES:
         raise FeedError(f"The feed has more than {MOST_ENTRIES:,} items.")
     site = web_link(_text(feed, "home_page_url"), url)
+    base, author = link_base(url, site), _author(feed)
     return Document(
         title=Passage(_text(feed, "title"), Markup.PLAIN),
-        entries=[_entry(item, link_base(url, site), _author(feed)) for item in _objects(feed.get("items"))],
+        entries=[_entry(item, base, author) for item in _objects(feed.get("items"))],
         site=site,
         language=_text(feed, "language"),
     )

@@ -17,7 +17,7 @@ from pim.feeds.xml_feed import read_xml
 from pim.model import Item, tag_key
 
 SLOWEST = 60
-"""Seconds of the processor's time for one feed."""
+"""Seconds for one feed."""
 
 _ATOM_OR_RSS = ("rss", "feed", "rdf", "channel")
 _MONTH_FIRST = ("", "en", "en-us")
@@ -29,17 +29,18 @@ class WebPageError(FeedError):
 
 def parse_feed(data: bytes, url: str | None, content_type: str | None = None) -> ParsedFeed:
     """Read RSS, Atom or JSON Feed. `url` is where it came from. Raises `FeedError`."""
-    deadline = time.thread_time() + SLOWEST
+    deadline = time.monotonic() + SLOWEST
     document = _read(data, url, content_type)
     day_first = document.language.lower() not in _MONTH_FIRST or puts_day_first(
         raw for entry in document.entries for raw in entry.dates
     )
+    base = link_base(url, document.site)
     items: dict[tuple[object, ...], Item] = {}
     for entry in _newest_revisions(document.entries) if document.has_revisions else document.entries:
-        item = _item(entry, link_base(url, document.site), day_first)
+        item = _item(entry, base, day_first)
         if item.title or item.html or item.url or item.enclosures:
             items.setdefault((item.guid, item.url, item.title, item.date, item.html, item.enclosures), item)
-        if time.thread_time() > deadline:
+        if time.monotonic() > deadline:
             raise FeedError(f"The feed takes more than {SLOWEST} seconds to read.")
     return ParsedFeed(title_text(document.title), document.site, list(items.values()), document.ttl)
 

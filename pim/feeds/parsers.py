@@ -4,6 +4,7 @@ The helpers are plain child processes rather than a `multiprocessing` pool: they
 parser, one that dies costs one feed, and each ends when its pipe closes, however the parent went.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from importlib import import_module
 from queue import LifoQueue, SimpleQueue
 from typing import Any, Self
 
@@ -25,16 +27,16 @@ Helper = subprocess.Popen[bytes]
 
 
 class Parsers:
-    """Threads may share it."""
+    """Threads may share it. When much is `expected`, the helpers start while the first requests are out."""
 
-    def __init__(self) -> None:
-        self._bytes = 0
+    def __init__(self, expected: bool = False) -> None:
+        self._bytes = ALONE_BYTES if expected else 0
         self._lock = threading.Lock()
         self._closed = False
         self._started: list[Helper] = []
         self._idle: LifoQueue[Helper | None] = LifoQueue()
         for _ in range(min(os.cpu_count() or 1, MOST_HELPERS)):
-            self._idle.put(None)
+            self._idle.put(self._start() if expected else None)
 
     def __enter__(self) -> Self:
         return self
@@ -94,9 +96,12 @@ def _answer(data: bytes, url: str, content_type: str | None) -> ParsedFeed | str
         return parse_feed(data, url, content_type)
     except FeedError as error:
         return str(error)
+    except Exception as error:  # A fault in a parser must cost no more than this feed.
+        return f"The feed could not be read ({type(error).__name__})."
 
 
 def _serve() -> None:
+    gc.set_threshold(100_000)  # Looking for cycles among a feed's many small objects finds none.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     jobs: SimpleQueue[Any] = SimpleQueue()
 
@@ -107,6 +112,7 @@ def _serve() -> None:
         os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
+    import_module("pim.feeds.parse")
     try:
         while True:
             pickle.dump(_answer(*jobs.get()), sys.stdout.buffer)

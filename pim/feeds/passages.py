@@ -28,6 +28,8 @@ _WEIGHTS = {Role.CONTENT: 1.5, Role.SUMMARY: 1.0, Role.TEASER: 0.7}
 
 def title_text(title: Passage) -> str:
     text = title.text[: 4 * LONGEST_TITLE]
+    if "<" not in text and "&" not in text:
+        return one_line(text)[:LONGEST_TITLE]
     if title.markup is Markup.UNSTATED:
         # Only tags that come in pairs are markup, so that a title may mention <details>.
         for _ in range(3):
@@ -53,9 +55,9 @@ def first_words(text: str) -> str:
 def choose_body(bodies: list[tuple[Role, Passage]], link: str | None, picture: str | None) -> tuple[str, str]:
     """The cleaned HTML and the text of the fullest body. A caption only stands in for missing text."""
     articles = [(role, passage) for role, passage in bodies if role in _WEIGHTS and passage.text]
-    if len(articles) > 1:
+    if len({passage.text for _, passage in articles}) > 1:
         articles = [max(articles, key=_fullness)]
-    html = "".join(_cleaned(passage, link) for _, passage in articles)
+    html = "".join(_cleaned(passage, link) for _, passage in articles[:1])
     text = text_of_cleaned(html)
     captions = [passage for role, passage in bodies if role is Role.CAPTION]
     if captions and not text:

@@ -27,14 +27,13 @@ def record_success(
 ) -> list[int]:
     """`parsed` is None when the feed has not changed. Returns the new items."""
     store, headers = library.store, response.headers
-    new = _take_in(library, row, parsed.items) if parsed else []
+    new = _take_in(library, row, parsed.items, response.source.reach) if parsed else []
     columns: dict[str, str | int | None] = {"error": None, "failures": 0, "succeeded": now}
     if response.status != 304:
         columns |= {"etag": headers.get("etag"), "modified": headers.get("last-modified"), "validated": now}
     if parsed:
         columns |= {"title": parsed.title or row.title, "ttl": parsed.ttl, "digest": digest_of(response)}
         columns |= {"site": parsed.site} if parsed.site else {}
-        columns["reach"] = int(response.source.reach)
     wish = max(parsed.ttl if parsed else row.ttl, response.max_age)
     columns["due"] = schedule.after_success(now, store.entries.latest_dates(row.id), wish, _shortest(library))
     store.feeds.change([row.id], **columns, **_new_home(library, row, response))
@@ -72,7 +71,7 @@ def _new_home(library: Library, row: FeedRow, response: Response) -> dict[str, s
     return {"url": home.url, "home": int(home.reach), "former": "\n".join(former)}
 
 
-def _take_in(library: Library, row: FeedRow, items: list[Item]) -> list[int]:
+def _take_in(library: Library, row: FeedRow, items: list[Item], reach: Reach) -> list[int]:
     entries = library.store.entries
     traces = [identity.trace_of(item) for item in items]
     ids, known = entries.known(row.id)
@@ -83,13 +82,14 @@ def _take_in(library: Library, row: FeedRow, items: list[Item]) -> list[int]:
         if (id := ids[old]) and known[old].version != traces[position].version
     ]
     if edited:
-        entries.edit([item for item, _ in edited], [trace for _, trace in edited])
+        entries.edit([item for item, _ in edited], [trace for _, trace in edited], reach)
     # Oldest first, so that among equal dates the feed's first entry is the newest item.
     fresh = [position for position in reversed(range(len(items))) if position not in matches]
     fresh.sort(key=lambda position: items[position].date or 2**62)
     if not fresh:
         return []
-    new: list[int] = entries.add(row.id, [items[at] for at in fresh], [traces[at] for at in fresh]).tolist()
+    added = entries.add(row.id, [items[at] for at in fresh], [traces[at] for at in fresh], reach)
+    new: list[int] = added.tolist()
     if row.categories_as_tags:
         tag_by_categories(library, {id: items[at].categories for id, at in zip(new, fresh, strict=True)})
     return new

@@ -40,7 +40,7 @@ def fetch_image(library: Library, item_id: int, url: str, progress: Progress = s
         return cached
     feed, reach = library.store.feeds.row_of_item(item_id), library.store.entries.page_reach(item_id)
     if reach is None:
-        reach = feed.reach if feed else Reach.INTERNET
+        reach = library.store.entries.entry_reach(item_id) or Reach.INTERNET
     with fetching(library, lambda: progress("")) as fetcher:
         body = fetcher.get(Request(url, reach, login_for(feed, url), accept=_ACCEPT, limit=LARGEST)).body
     if not _SIGNATURE.match(body):

@@ -101,8 +101,8 @@ def _request_for(library: Library, item: Item) -> "Request":
         raise FeedError("This item has no web page to fetch.")
     store = library.store
     feed = store.feeds.row_of_item(item.id)
-    reach = feed.reach if feed else store.entries.page_reach(item.id) or Reach.INTERNET
-    return _request(item.url, reach, login_for(feed, item.url))
+    reach = store.entries.entry_reach(item.id) if feed else store.entries.page_reach(item.id)
+    return _request(item.url, reach or Reach.INTERNET, login_for(feed, item.url))
 
 
 def _request(url: str, reach: Reach, login: str | None) -> "Request":

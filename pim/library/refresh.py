@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from pim.contracts import Progress, silently
 from pim.errors import FeedError
 from pim.feeds import schedule
+from pim.feeds.addresses import host_of
 from pim.feeds.crowd import in_batches, stopper
 from pim.feeds.failures import FetchError, Sign, looks_offline
 from pim.feeds.guard import is_this_machine
@@ -27,6 +27,8 @@ from pim.store.feeds import FeedRow
 if TYPE_CHECKING:
     from pim.feeds.fetch import Fetcher
 
+MANY = 30
+"""So many feeds that were never read are sure to keep the parsing helpers busy."""
 _STEP = "Refreshing feeds"
 
 
@@ -63,7 +65,7 @@ class _Outcome:
 
     @property
     def host(self) -> str:
-        return urlsplit(self.row.url).hostname or ""
+        return host_of(self.row.url)
 
     @property
     def sign(self) -> Sign:
@@ -113,7 +115,8 @@ def _fetch_all(library: Library, rows: list[FeedRow], progress: Progress) -> Ref
     report, stop, done = RefreshReport(), threading.Event(), 0
     unreached: list[_Outcome] = []
     is_online = False
-    with fetching(library, stopper(stop)) as fetcher, Parsers() as parsers:
+    unread = sum(not (row.digest or row.failures) for row in rows)
+    with Parsers(unread >= MANY) as parsers, fetching(library, stopper(stop)) as fetcher:
         jobs = [(row.url, row) for row in rows]
         with closing(in_batches(lambda row: _fetch(fetcher, parsers, row), jobs, stop)) as batches:
             for batch in batches:

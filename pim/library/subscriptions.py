@@ -57,8 +57,8 @@ def keep_feeds(library: Library, titles: Mapping[str, str]) -> dict[str, int]:
             row = known.get(address_key(url))
             ids[given] = id = row.id if row else feeds.add(url)
             if not (row and row.subscribed):
-                title = row.title if row else "" if "://" in title else title
-                feeds.change([id], subscribed=1, paused=1, title=title)
+                title = (row.name or row.title) if row else "" if "://" in title else title
+                feeds.change([id], subscribed=1, paused=1, title=title, name=None, succeeded=None, **AFRESH)
                 known[address_key(url)] = feeds.row(id)
     return ids
 
@@ -84,7 +84,11 @@ def move(library: Library, feed: int, folder: str | None) -> None:
 
 
 def pause(library: Library, feed: int, paused: bool = True) -> None:
-    _change(library, "Pause" if paused else "Resume", feed, paused=paused, **({} if paused else AFRESH))
+    if paused:
+        _change(library, "Pause", feed, paused=1)
+    else:
+        with library.store.undo.action(_label(library, "Resume", feed)):
+            take_up(library, feed)
 
 
 def set_full_text(library: Library, feed: int, on: bool) -> None:

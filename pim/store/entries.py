@@ -27,23 +27,30 @@ class Entries:
         )
         return [row[0] for row in rows], [Trace._make(row[1:]) for row in rows]
 
-    def add(self, feed: int, items: Sequence[Item], traces: Sequence[Trace]) -> Ids:
+    def add(self, feed: int, items: Sequence[Item], traces: Sequence[Trace], reach: Reach) -> Ids:
         ids = self._items.add(items, {"": feed})
         self._db.many(
-            "INSERT INTO entries VALUES (?, ?, ?, 1)",
-            [(id, trace.words, trace.version) for id, trace in zip(ids.tolist(), traces, strict=True)],
+            "INSERT INTO entries VALUES (?, ?, ?, ?, 1)",
+            [
+                (id, trace.words, trace.version, int(reach))
+                for id, trace in zip(ids.tolist(), traces, strict=True)
+            ],
         )
         return ids
 
-    def edit(self, items: Sequence[Item], traces: Sequence[Trace]) -> None:
+    def edit(self, items: Sequence[Item], traces: Sequence[Trace], reach: Reach) -> None:
         """An item that is read keeps its place in lists, since it may be open."""
         ids = listed(item.id for item in items)
         places = self._db.rows(f"SELECT date, id FROM items WHERE read AND id {IN}", ids)
         self._items.edit(items)
         self._db.many("UPDATE items SET date = ? WHERE id = ?", places)
         self._db.many(
-            "INSERT INTO entries VALUES (?1, ?2, ?3, 0) ON CONFLICT DO UPDATE SET words = ?2, version = ?3",
-            [(item.id, trace.words, trace.version) for item, trace in zip(items, traces, strict=True)],
+            "INSERT INTO entries VALUES (?1, ?2, ?3, ?4, 0) "
+            "ON CONFLICT DO UPDATE SET words = ?2, version = ?3, reach = ?4",
+            [
+                (item.id, trace.words, trace.version, int(reach))
+                for item, trace in zip(items, traces, strict=True)
+            ],
         )
 
     def rewrite(self, item: Item) -> None:
@@ -89,6 +96,11 @@ class Entries:
         if len(ids):
             with self._db.write():
                 self._db.rows(f"UPDATE entries SET pending = 0 WHERE item_id {IN}", listed(ids))
+
+    def entry_reach(self, item: int) -> Reach | None:
+        """Where an item came from, if that was a feed."""
+        reach = self._db.value("SELECT reach FROM entries WHERE item_id = ?", item)
+        return None if reach is None else Reach(reach)
 
     def page_reach(self, item: int) -> Reach | None:
         """Where an item's text came from, if that was its web page."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
-from urllib.parse import urlsplit
 
 from pim.errors import NotFoundError
 from pim.model import Feed, Reach
@@ -34,7 +33,6 @@ class FeedRow:
     validated: int
     ttl: int
     home: Reach
-    reach: Reach
     failures: int
     succeeded: int | None
     due: int
@@ -103,6 +101,6 @@ class Feeds:
 
 def _feed(row: Any) -> Feed:
     id, url, title, folder, site, paused, as_tags, full_text, has_password, error, succeeded, due = row
-    title = title or urlsplit(url).hostname or url
+    title = title or url.partition("://")[2].partition("/")[0] or url
     flags = (bool(paused), bool(as_tags), bool(full_text), bool(has_password))
     return Feed(id, url, title, folder, site, *flags, error, succeeded, due)

@@ -20,7 +20,6 @@ CREATE TABLE feeds (
     validated INTEGER NOT NULL DEFAULT 0,       -- when a body last came
     ttl INTEGER NOT NULL DEFAULT 0,
     home INTEGER NOT NULL DEFAULT 2,            -- how far in the address may lie (a Reach)
-    reach INTEGER NOT NULL DEFAULT 0,           -- how far in its items may send requests
     error TEXT,
     failures INTEGER NOT NULL DEFAULT 0,
     succeeded INTEGER,
@@ -66,6 +65,7 @@ CREATE TABLE entries (
     item_id INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
     words INTEGER NOT NULL,
     version INTEGER NOT NULL,
+    reach INTEGER NOT NULL,                     -- where it came from, and so how far in it may lead
     pending INTEGER NOT NULL
 );
 CREATE INDEX entries_pending ON entries (item_id) WHERE pending;
