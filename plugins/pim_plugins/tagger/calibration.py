@@ -11,17 +11,18 @@ from numpy.typing import NDArray
 
 from pim.api import Floats, Ids
 from pim_plugins.tagger.folds import HeldOut
+from pim_plugins.tagger.shares import neglect, tagged_share
 
 Doubles = NDArray[np.float64]
 
 USUAL = (-5.2, 4.0, 7.5)
 """The curve before any evidence, as a, b and c."""
 USUAL_OF_COSINES = (-5.5, 8.0, 4.0)
-USUAL_WEIGHT = 2.0
+USUAL_WEIGHT = 0.4
 TAG_SPREAD = (0.3, 1.0, 0.01)
 """How far one tag's a, b and c are expected to lie from the common ones."""
-TYPICAL = 0.4
-PURITY = 0.95
+NEGLECTED_AT_MOST = 0.8
+"""What a neglected tag gains is a guess, so it never makes a suggestion sure."""
 
 _USUAL_AT = np.array([0.01, 0.1, 0.2, 0.3, 0.5, 0.8])
 _BEST_OF_AN_ITEM = 6
@@ -30,13 +31,16 @@ _STEPS = 12
 
 @dataclass(frozen=True)
 class Curves:
-    """(3, tags): a, b and c."""
+    """`parameters` is (3, tags): a, b and c. `neglect` is what each tag's scores may be too low by."""
 
     parameters: Floats
+    neglect: Floats
 
     def __call__(self, scores: Floats) -> Floats:
-        a, b, c = self.parameters
-        return np.asarray(_sigmoid(a + b * scores + c * _root(scores)), np.float32)
+        chances, some = _chances(self.parameters, scores), self.neglect > 1
+        raised = _chances(self.parameters[:, some], scores[:, some] * self.neglect[some])
+        chances[:, some] = np.maximum(chances[:, some], NEGLECTED_AT_MOST * raised)
+        return chances
 
 
 @dataclass(frozen=True)
@@ -52,34 +56,23 @@ class _Pairs:
 
 def calibrate(held: HeldOut, plain: bool) -> Curves:
     """One curve for all tags, and under the learned rule a small departure from it for each."""
-    tags = held.scores.shape[1]
-    pairs = _pairs(held)
+    tags, share = held.scores.shape[1], tagged_share(held)
+    pairs = _pairs(held, share)
     usual, design = np.array([USUAL_OF_COSINES if plain else USUAL]), _design(_USUAL_AT)
-    common = _fit(pairs, np.zeros_like(pairs.tags), usual, USUAL_WEIGHT * 0.2 * design.T @ design)
+    common = _fit(pairs, np.zeros_like(pairs.tags), usual, USUAL_WEIGHT * design.T @ design)
     parameters = np.repeat(common, tags, axis=0)
-    if not plain:
-        parameters = _fit(pairs, pairs.tags, parameters, np.diag(np.array(TAG_SPREAD) ** -2))
-    return Curves(parameters.T.astype(np.float32))
+    if plain:
+        return Curves(parameters.T.astype(np.float32), np.ones(tags, np.float32))
+    parameters = _fit(pairs, pairs.tags, parameters, np.diag(np.array(TAG_SPREAD) ** -2))
+    return Curves(parameters.T.astype(np.float32), neglect(held, share))
 
 
-def tagged_share(held: HeldOut) -> float:
-    """Of the unreviewed items that some tag fits, the share that the user tagged.
-
-    Nearly all items that score like the most typical tagged ones do fit, so the share shows among those.
-    """
-    best, tagged = held.scores.max(axis=1), held.confirmed.any(axis=1) & ~held.reviewed
-    if not tagged.any():
-        return 0.0
-    sure = ~held.reviewed & (best >= np.quantile(best[tagged], 1 - TYPICAL))
-    return min(1.0, float((tagged & sure).sum() / held.stands_for[sure].sum() / PURITY))
-
-
-def _pairs(held: HeldOut) -> _Pairs:
+def _pairs(held: HeldOut, unreviewed_share: float) -> _Pairs:
     """Only each item's best tags: the rest are nearly all certain misses, and teach the curve little."""
     count = min(_BEST_OF_AN_ITEM, held.scores.shape[1])
     tags = np.argpartition(-held.scores, count - 1, axis=1)[:, :count].ravel()
     items = np.repeat(np.arange(len(held.scores)), count)
-    share = np.where(held.reviewed[items], 1, tagged_share(held))
+    share = np.where(held.reviewed[items] | held.rejected[items, tags], 1, unreviewed_share)
     items, tags, share = items[share > 0], tags[share > 0], share[share > 0]
     carried, weight = held.confirmed[items, tags].astype(float), held.stands_for[items].astype(float)
     return _Pairs(_design(held.scores[items, tags].astype(float)), tags, carried, share, weight)
@@ -97,8 +90,8 @@ def _fit(pairs: _Pairs, groups: Ids, prior: Doubles, precision: Doubles) -> Doub
         bend = [
             [np.bincount(groups, stiffness * x * y, count) for x in pairs.design.T] for y in pairs.design.T
         ]
-        slope = slope - (curves - prior) @ precision
-        step = np.linalg.solve(np.array(bend).T + precision, slope[..., None])[..., 0]
+        uphill = slope - (curves - prior) @ precision
+        step = np.linalg.solve(np.array(bend).T + precision, uphill[..., None])[..., 0]
         size = np.abs(step @ _design(_USUAL_AT).T).max(axis=1, keepdims=True)
         curves += step / np.maximum(size, 1)
         if size.max() < 0.01:
@@ -112,6 +105,11 @@ def _rising(curves: Doubles) -> Doubles:
     falling_b, falling_c = np.minimum(b, 0), np.minimum(c, 0)
     b, c = np.maximum(b - falling_b + falling_c, 0.1), np.maximum(c - falling_c + falling_b, 0)
     return np.stack([a + curves[:, 1:] @ [0.25, 0.5] - b / 4 - c / 2, b, c], axis=1)
+
+
+def _chances(parameters: Floats, scores: Floats) -> Floats:
+    a, b, c = parameters
+    return _sigmoid(a + b * scores + c * _root(scores))
 
 
 def _design(scores: Doubles) -> Doubles:

@@ -56,8 +56,8 @@ def gather(space: Space, lessons: Lessons) -> Examples:
     ids = np.concatenate([decided, background])
     weak = np.clip((BACKGROUND_FLOOR + BACKGROUND_WEIGHT * unreviewed) / BACKGROUND, *_WEAK)
     weights = np.where(np.isin(ids, complete), 1, weak).astype(np.float32)
-    table = (_table(pairs, decided, tags, len(ids)) for pairs in (confirmed, rejected))
-    return Examples(tags, ids, *table, np.isin(ids, reviewed), weights, untouched)
+    yes, no = (_table(pairs, decided, tags, len(ids)) for pairs in (confirmed, rejected))
+    return Examples(tags, ids, yes, no, np.isin(ids, reviewed), weights, untouched)
 
 
 def feeds(space: Space, ids: Ids | None = None) -> Ids:
@@ -95,7 +95,7 @@ def scattered(ids: Ids) -> Ids:
     """A random-looking number for each id, so that samples and folds hold still as lessons are added."""
     mixed = ids.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
-    return (mixed >> np.uint64(33)).astype(np.int64)
+    return np.asarray(mixed >> np.uint64(33), np.int64)
 
 
 def _shuffled(ids: Ids) -> Ids:

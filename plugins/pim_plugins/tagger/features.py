@@ -76,7 +76,8 @@ class Lens:
         return self._features(self.space.terms(ids), traits, self.space.vectors(ids))
 
     def texts(self, terms: csr_array, vectors: Floats) -> Features:
-        return self._features(terms, csr_array((len(vectors), len(self.traits)), dtype=np.float32), vectors)
+        none = csr_array(np.zeros((len(vectors), len(self.traits)), np.float32))
+        return self._features(terms, none, vectors)
 
     def _features(self, terms: csr_array, traits: csr_array, vectors: Floats) -> Features:
         sparse = hstack([terms[:, self.terms] * self.terms_share**0.5, traits], format="csr")
@@ -100,4 +101,5 @@ def _telling_traits(space: Space, examples: Examples, names: Sequence[str]) -> I
     traits = space.traits(examples.ids)
     shared = (examples.decided.astype(np.float32) @ traits > 1) & (traits.sum(axis=0) < len(examples.ids))
     leaks = {f"category:{tag_key(name)}" for name in names}
-    return np.array([at for at in np.flatnonzero(shared) if space.trait_names[at] not in leaks], np.int64)
+    columns = np.flatnonzero(shared).tolist()
+    return np.array([column for column in columns if space.trait_names[column] not in leaks], np.int64)

@@ -17,11 +17,13 @@ UNTOUCHED = 3000
 
 @dataclass(frozen=True)
 class HeldOut:
-    """`scores` and `confirmed` are (items, tags). An item of a sample `stands_for` several."""
+    """`scores`, `confirmed` and `rejected` are (items, tags). An item of a sample `stands_for` several."""
 
     scores: Floats
     confirmed: Mask
+    rejected: Mask
     reviewed: Mask
+    decided: Mask
     stands_for: Floats
 
 
@@ -42,10 +44,12 @@ def hold_out(trainer: Trainer, progress: Progress) -> HeldOut:
     def padded(values: Mask) -> Mask:
         return np.concatenate([values, np.zeros((len(more), *values.shape[1:]), bool)])
 
-    sampled = ~padded(decided[rows])
-    each = len(examples.untouched) * runs / FOLDS / max(int(sampled.sum()), 1)
-    confirmed = padded(examples.confirmed[rows].astype(bool).toarray())
-    return HeldOut(scores, confirmed, padded(examples.reviewed[rows]), np.where(sampled, each, 1))
+    confirmed, rejected = (
+        padded(pairs[rows].astype(bool).toarray()) for pairs in (examples.confirmed, examples.rejected)
+    )
+    reviewed, decided = padded(examples.reviewed[rows]), padded(decided[rows])
+    each = len(examples.untouched) * runs / FOLDS / max(int((~decided).sum()), 1)
+    return HeldOut(scores, confirmed, rejected, reviewed, decided, np.where(decided, 1, each))
 
 
 def out_of_fold(trainer: Trainer, progress: Progress) -> Floats:

@@ -78,7 +78,7 @@ class Trainer:
         readout = cho_solve(factor, fitted, check_finite=False)
 
         weak = (weights > 0) & (weights < 1)
-        for tag in np.flatnonzero(np.diff(self._rejected.indptr)):
+        for tag in np.flatnonzero(np.diff(self._rejected.indptr)).tolist():
             rows = _rows(self._rejected, tag)
             rows = rows[weak[rows]][-_REJECTIONS_OF_A_TAG:]
             raised = projections[:, rows] * np.sqrt(1 / weights[rows] - 1)
