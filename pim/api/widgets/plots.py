@@ -10,7 +10,7 @@ from pim.api.widgets.chips import chip_font
 from pim.api.widgets.theme import colours
 
 
-class Plot(pg.PlotWidget):
+class Plot(pg.PlotWidget):  # type: ignore[misc]  # pyqtgraph has no types.
     """A plot in the app's colours, without pyqtgraph's menus. A subclass fills `draw`.
 
     pyqtgraph's titles, legends and axis labels read HTML: never give them a feed's or a tag's text.

@@ -5,10 +5,10 @@ from dataclasses import asdict
 import click
 
 from pim.api import Workspace
-from pim.api.commands import emit, json_option, pass_workspace, progress_bar, say
+from pim.api.commands import QueryCommand, emit, json_option, pass_workspace, progress_bar, say
 
 
-@click.command("map")
+@click.command("map", cls=QueryCommand)
 @click.argument("query", nargs=-1)
 @click.option("--afresh", is_flag=True, help="Lay the map out again. Otherwise items keep their places.")
 @json_option
@@ -30,7 +30,7 @@ def item_map(workspace: Workspace, query: tuple[str, ...], afresh: bool, as_json
     emit(rows, as_json, ("id", "x", "y", "cluster", "title"))
 
 
-@click.command("tagmap")
+@click.command("tagmap", cls=QueryCommand)
 @click.argument("query", nargs=-1)
 @click.option("--merges", is_flag=True, help="Print only the pairs worth merging, with the reason for each.")
 @json_option

@@ -11,12 +11,13 @@ from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QPen, QPolygonF
 from pim.api import Floats, Ids, Mask, Workspace
 from pim.api.widgets import colours
 from pim.api.widgets.plots import faded
-from pim_plugins.maps.item_map import Group, memberships
+from pim_plugins.maps.item_map import Group, ItemMap, memberships
 from pim_plugins.maps.plane import Label, Plane
 
-MOST_DRAWN = 15_000
-"""Of more dots in view, an even sample is drawn: the rest would only lie under them."""
+MOST_DRAWN = 150_000
+"""Of more items an even sample is drawn. The lasso still takes them all."""
 TITLES_UP_TO = 60
+GREY_BELOW = 0.1
 
 
 class ItemPlane(Plane):
@@ -28,34 +29,43 @@ class ItemPlane(Plane):
         self._item = lru_cache(1000)(lambda id: next(workspace.items([id]), None))
         self.ids: Ids = np.zeros(0, np.int64)
         self.selected: Ids = np.zeros(0, np.int64)
-        self.lassoing = False
+        self._all, self._chosen = pg.ScatterPlotItem(), pg.ScatterPlotItem()
+        self.lassoing, self._grey = False, list[Group]()
         self._groups, self._colours, self._lasso = list[Group](), list[QColor](), list[QPointF]()
 
-    def show_items(self, ids: Ids, places: Floats, groups: list[Group], shades: Sequence[QColor]) -> None:
-        self.ids, self.places, self._groups, self._colours = ids, places, groups, list(shades)
+    def show_items(self, found: ItemMap, groups: list[Group], shades: Sequence[QColor]) -> None:
+        """Items in none of the groups are grey, and a cluster of them keeps its label."""
+        self.ids, self.places, self._groups, self._colours = found.ids, found.places, groups, list(shades)
+        grouped = memberships(groups, len(found.ids)) >= 0
+        self._grey = [cluster for cluster in found.clusters if grouped[cluster.rows].mean() < GREY_BELOW]
         self._item.cache_clear()
         self.redraw()
 
     def select(self, rows: Ids) -> None:
         self.selected = rows
-        self.redraw()
+        self._all.setOpacity(0.15 if len(rows) else 1)
+        self._show(self._chosen, rows)
 
     def draw(self) -> None:
-        size = float(np.clip(330 / np.sqrt(len(self.ids) + 1), 3, 10))
-        numbers, chosen = memberships(self._groups, len(self.ids)), np.zeros(len(self.ids), bool)
-        chosen[self.selected if len(self.selected) else slice(None)] = True
-        shades = [*(faded(colour, 0.8) for colour in self._colours), faded(colours().faint, 0.4)]
-        dimmed = [faded(shade, 0.12) for shade in shades]
-        brushes = np.array([QBrush(shade) for shade in (*dimmed, *shades)])
-        looks = numbers % len(shades) + len(shades) * chosen
-        order = np.lexsort((numbers >= 0, chosen))
-        dots = pg.ScatterPlotItem(*self.places[order].T, brush=brushes[looks[order]], pen=None, size=size)
-        self.plotItem.addItem(dots)
+        self._show(self._all, np.arange(len(self.ids)))
+        self.select(self.selected)
+        self.plotItem.addItem(self._all)
+        self.plotItem.addItem(self._chosen)
+
+    def _show(self, dots: pg.ScatterPlotItem, rows: Ids) -> None:
+        numbers, rows = memberships(self._groups, len(self.ids)), rows[:: 1 + len(rows) // MOST_DRAWN]
+        rows = rows[np.argsort(numbers[rows] >= 0, kind="stable")]
+        grey = QColor(colours().faint if dots is self._chosen else colours().border)
+        brushes = np.array([*(QBrush(faded(colour, 0.85)) for colour in self._colours), QBrush(grey)])
+        size = float(np.clip(270 / np.sqrt(len(self.ids) + 1), 2.5, 10))
+        dots.setData(*self.places[rows].T, brush=brushes[numbers[rows]], pen=None, size=size)
 
     def labels(self) -> Iterator[Label]:
         """The groups' names and, once few items are in view, their titles."""
         for group, colour in zip(self._groups, self._colours, strict=True):
             yield Label(group.label, group.centre, strong=True, outline=colour)
+        for cluster in self._grey:
+            yield Label(cluster.label, cluster.centre, outline=QColor(colours().border))
         low, high = np.array(self.box.viewRange(), np.float32).T
         x, y = self.places.T
         rows = np.flatnonzero((x > low[0]) & (x < high[0]) & (y > low[1]) & (y < high[1]))

@@ -13,6 +13,7 @@ from pim.api.widgets import (
     Host,
     ItemList,
     button,
+    colours,
     column,
     frame,
     label,
@@ -68,7 +69,7 @@ class MapView(AnalysisPage):
         self.plane.clicked.connect(self._click)
         self.items.picked.connect(host.open_item)
         host.changed.connect(self._read_tags)
-        host.restyled.connect(self.plane.redraw)
+        host.restyled.connect(self._colour)
 
     def options(self) -> tuple[bool]:
         return (self._afresh,)
@@ -108,8 +109,11 @@ class MapView(AnalysisPage):
         if self.colouring.currentIndex() == BY_TAG:
             tags = self.host.workspace.tags()
             shades = _distinct([tag_colour(group.name, tags) for group in groups])
-        self.legend.show_rows([(g.name, len(g.rows), shade) for g, shade in zip(groups, shades, strict=True)])
-        self.plane.show_items(self.found.ids, self.found.places, groups, shades)
+        rows = [(group.name, len(group.rows), shade) for group, shade in zip(groups, shades, strict=True)]
+        if others := len(self._rows_of(len(groups))):
+            rows.append(("None of these", others, QColor(colours().border)))
+        self.legend.show_rows(rows)
+        self.plane.show_items(self.found, groups, shades)
 
     def _read_tags(self) -> None:
         def recolour(tags: list[Group]) -> None:
@@ -135,7 +139,12 @@ class MapView(AnalysisPage):
 
     def _select_group(self, number: int) -> None:
         if number >= 0:
-            self._select(self._groups()[number].rows)
+            self._select(self._rows_of(number))
+
+    def _rows_of(self, number: int) -> Ids:
+        """After the groups come the items that are in none."""
+        groups, items = self._groups(), len(self.found.ids) if self.found else 0
+        return groups[number].rows if number < len(groups) else np.flatnonzero(memberships(groups, items) < 0)
 
     def _select_free(self, rows: Ids) -> None:
         self.legend.setCurrentRow(-1)

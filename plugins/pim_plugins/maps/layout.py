@@ -1,6 +1,7 @@
-"""Vectors to places in a plane. A fresh layout has a root-mean-square radius of 1."""
+"""Vectors to places in a plane. A fresh layout has a root-mean-square radius of about 1."""
 
 import numpy as np
+from scipy.spatial import KDTree
 from threadpoolctl import threadpool_limits
 
 from pim.api import Floats, Ids
@@ -10,6 +11,10 @@ NEIGHBOURS = 8
 REACH = 0.12
 """How far apart on the map an item's neighbours may lie and still be averaged."""
 SCATTER = 0.8
+ROOM = 1.0
+"""With n places, each has about ROOM / √n to itself."""
+WIDENING = 1.25
+"""Windows are wider than they are high."""
 
 
 def tsne(rows: Floats, perplexity: float, distances: bool = False) -> Floats:
@@ -29,7 +34,8 @@ def tsne(rows: Floats, perplexity: float, distances: bool = False) -> Floats:
             angle=0.7,
             random_state=0,
         )
-        return _standard(model.fit_transform(rows))
+        found = _standard(model.fit_transform(rows))
+        return _spread(_standard(_principal(found) * np.array([WIDENING, 1], np.float32)))
 
 
 def place(ids: Ids, vectors: Floats, anchors: Floats, places: Floats) -> Floats:
@@ -62,6 +68,20 @@ def _principal(rows: Floats) -> Floats:
     axes = np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
     axes *= np.where(axes.sum(axis=0) < 0, -1, 1)
     return _standard(centred @ axes + np.random.default_rng(0).normal(0, 1e-4, (len(rows), 2)))
+
+
+def _spread(places: Floats) -> Floats:
+    """t-SNE heaps similar items on one spot, where only the top one could be seen or clicked."""
+    room, places = min(ROOM / np.sqrt(len(places)), 0.2), places.copy()
+    for _ in range(30):
+        first, second = KDTree(places).query_pairs(room, output_type="ndarray").T
+        offsets = places[first] - places[second]
+        lengths = np.linalg.norm(offsets, axis=1, keepdims=True).clip(1e-9)
+        pushes, moves = 0.3 * offsets * (room - lengths) / lengths, np.zeros_like(places)
+        np.add.at(moves, first, pushes)
+        np.add.at(moves, second, -pushes)
+        places += moves.clip(-room, room)
+    return places
 
 
 def _standard(places: Floats) -> Floats:

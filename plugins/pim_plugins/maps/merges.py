@@ -32,7 +32,7 @@ def worth_merging(tags: TagSpace, space: Space) -> list[Merge]:
     signs = {
         "nearly the same name": spellings[:, None] == spellings,
         "on nearly the same items": enough & (jaccard >= SAME_ITEMS),
-        "their items use the same words": enough
+        "items use the same words": enough
         & (tags.similarity >= SAME_THEME)
         & (_likeness(tags, space) >= SAME_WORDS),
     }

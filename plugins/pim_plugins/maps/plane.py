@@ -15,6 +15,8 @@ from pim.api.widgets.plots import Plot, faded
 REACH = 9
 """How many pixels from a dot's middle the pointer still means it."""
 LABEL_WIDTH = 200
+FEW_DOTS = 1000
+"""Among no more dots than this, labels step aside for them."""
 PANS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 ZOOMS = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
 
@@ -62,7 +64,7 @@ class Plane(Plot):
 
     def pixels(self, places: Floats) -> Floats:
         to = self.box.childGroup.sceneTransform() * self.viewportTransform()
-        return np.asarray(places * np.float32([to.m11(), to.m22()]) + np.float32([to.dx(), to.dy()]))
+        return np.asarray(places * np.array([to.m11(), to.m22()]) + np.array([to.dx(), to.dy()]), np.float32)
 
     def row_at(self, point: QPointF) -> int:
         offsets = self.pixels(self.places) - np.array([point.x(), point.y()], np.float32)
@@ -76,7 +78,10 @@ class Plane(Plot):
         """Each label that has room, as it is shortened, and its box."""
         taken, view = list[QRectF](), QRectF(self.viewport().rect())
         metrics = {strong: QFontMetrics(self._font(strong)) for strong in (False, True)}
-        labels = list(self.labels())
+        labels, dots = (
+            list(self.labels()),
+            self.pixels(self.places if len(self.places) <= FEW_DOTS else self.places[:0]),
+        )
         spots = self.pixels(np.array([label.place for label in labels], np.float32).reshape(-1, 2))
         for label, (x, y) in zip(labels, spots.tolist(), strict=True):
             if not view.contains(x, y):
@@ -84,18 +89,15 @@ class Plane(Plot):
             text = metrics[label.strong].elidedText(label.text, Qt.TextElideMode.ElideRight, LABEL_WIDTH)
             width = metrics[label.strong].horizontalAdvance(text) + (14 if label.outline else 6)
             height = metrics[label.strong].height() + (4 if label.outline else 0)
-            across, down = label.radius + width / 2, label.radius + height / 2
-            beside, on = (
-                [(0, down), (0, -down), (across, 0), (-across, 0)],
-                [(0, 0), (0, height), (0, -height)],
-            )
-            for right, below in beside if label.radius else on:
-                box = QRectF(x + right - width / 2, y + below - height / 2, width, height)
-                box.moveLeft(min(max(box.left(), 0), view.width() - width))
-                if view.contains(box) and not any(map(box.intersects, taken)):
-                    taken.append(box)
-                    yield label, text, box
-                    break
+            boxes = [
+                QRectF(
+                    min(max(x + dx - width / 2, 0), view.width() - width), y + dy - height / 2, width, height
+                )
+                for dx, dy in _offsets(label.radius, width, height, len(dots) > 0)
+            ]
+            if free := [box for box in boxes if view.contains(box) and not any(map(box.intersects, taken))]:
+                taken.append(min(free, key=lambda box: _covered(box, dots)))
+                yield label, text, taken[-1]
 
     def drawForeground(self, painter: QPainter, area: QRectF) -> None:
         painter.resetTransform()
@@ -142,3 +144,18 @@ class Plane(Plot):
         font.setPointSizeF(font.pointSizeF() * 0.92)
         font.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
         return font
+
+
+def _offsets(radius: float, width: float, height: float, roomy: bool) -> list[tuple[float, float]]:
+    """Where a label's middle may stand, the best first."""
+    if not radius:
+        return [
+            (0, step * height) for step in ((0, -1, 1, -1.5, 1.5, -2, 2) if roomy else (0, -0.5, 0.5, -1, 1))
+        ]
+    across, down = radius + width / 2, radius + height / 2
+    return [(0, down), (0, -down), (across, 0), (-across, 0)]
+
+
+def _covered(box: QRectF, dots: Floats) -> int:
+    gaps = np.abs(dots - (box.center().x(), box.center().y()))
+    return int((gaps < (box.width() / 2 + 3, box.height() / 2 + 3)).all(axis=1).sum())

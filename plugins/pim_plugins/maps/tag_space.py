@@ -15,7 +15,7 @@ TRUST_AT = 20
 """After this many meetings with other tags, a tag's company counts half of what it can."""
 COMPANY_SHARE = 0.6
 RELATED = 6
-RELATED_FROM = 0.2
+RELATED_FROM = 0.12
 
 
 @dataclass(frozen=True)

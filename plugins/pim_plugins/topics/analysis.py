@@ -70,12 +70,13 @@ def find_topics(workspace: Workspace, items: Ids | None, count: int | None, prog
     trials = [] if count else quality.try_counts(documents, vectors, terms, progress)
     count = count or quality.best_count(trials)
     drawn = lda.fit([documents[row] for row in fitted], vectors[fitted], terms, count, SWEEPS, progress)
-    mixer = mixing.mixer_of([""] * len(drawn), corpus.terms, drawn, space, corpus.items)
+    mixer = mixing.mixer_of(corpus.terms, drawn, space, corpus.items)
     weights = mixer.weights(space, ids, progress)
     order = np.argsort(-lda.mixtures(weights).sum(axis=0), kind="stable")
     drawn, weights = drawn[order], weights[:, order]
     topics = _described(corpus, drawn, ids, weights)
-    mixing.keep(workspace, replace(mixer, names=[t.name for t in topics], drawn=mixer.drawn[order]))
+    mixer = replace(mixer, drawn=mixer.drawn[order])
+    mixing.keep(workspace, mixer, [topic.name for topic in topics], [topic.items for topic in topics])
     chances = lda.probabilities(drawn)
     return Topics(
         topics,

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from pim.api.widgets import colours, series_colour, tooltip
@@ -51,7 +51,7 @@ class BubbleMap(QWidget):
             for number, circle in enumerate(self.circles()):
                 colour, current = series_colour(number), number == self.current
                 painter.setBrush(faded(colour, 0.42 if current else 0.16))
-                outline = colours().text if self.hasFocus() else colour
+                outline = QColor(colours().text) if self.hasFocus() else colour
                 painter.setPen(QPen(outline, 2) if current else QPen(faded(colour, 0.45), 1))
                 painter.drawEllipse(circle)
                 self._write(painter, circle, self._topics[number].words)

@@ -31,7 +31,7 @@ class Chart(Plot):
         )
         self.plotItem.setYRange(low, top, padding=0.1)
         self.plotItem.getAxis("left").setTicks([[(y, format(y, form)) for y in (0, top / 2, top)]])
-        self.plotItem.getAxis("left").setPen(None)
+        self.plotItem.getAxis("left").setPen(colours().page)
         for y in (top / 2, top):
             self.plotItem.addItem(pg.InfiniteLine(y, angle=0, pen=colours().line))
 

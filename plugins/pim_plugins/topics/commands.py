@@ -1,35 +1,31 @@
-"""`pim topics` and `pim mixture`."""
+"""`pim topics`, `pim tagtopic` and `pim mixture`."""
 
 from dataclasses import asdict
 
 import click
 
-from pim.api import PimError, Workspace, counted
-from pim.api.commands import ITEM_ID, emit, json_option, pass_workspace, progress_bar, say, tag_items
+from pim.api import Workspace, counted
+from pim.api.commands import (
+    ITEM_ID,
+    QueryCommand,
+    emit,
+    json_option,
+    pass_workspace,
+    progress_bar,
+    say,
+    tag_items,
+)
 from pim_plugins.topics.limits import MOST_TOPICS
 
 
-@click.command()
+@click.command(cls=QueryCommand)
 @click.argument("query", nargs=-1)
 @click.option("--count", type=click.IntRange(2, MOST_TOPICS), help="How many topics; chosen if not given.")
-@click.option(
-    "--tag",
-    "tags",
-    type=(click.IntRange(1), str),
-    multiple=True,
-    metavar="TOPIC NAME",
-    help="Tag the items that are mostly about the topic of this number.",
-)
 @click.option("--curve", is_flag=True, help="Print the counts that were tried, in place of the topics.")
 @json_option
 @pass_workspace
 def topics(
-    workspace: Workspace,
-    query: tuple[str, ...],
-    count: int | None,
-    tags: tuple[tuple[int, str], ...],
-    curve: bool,
-    as_json: bool,
+    workspace: Workspace, query: tuple[str, ...], count: int | None, curve: bool, as_json: bool
 ) -> None:
     """Find the topics of the library, or of a search."""
     from pim_plugins.topics.analysis import find_topics
@@ -38,8 +34,6 @@ def topics(
         raise click.UsageError("With --count no other counts are tried, so there is no --curve.")
     with progress_bar() as progress:
         found = find_topics(workspace, workspace.find(" ".join(query)) if query else None, count, progress)
-    if any(number > len(found.topics) for number, _ in tags):
-        raise PimError(f"There are only {len(found.topics)} topics, so nothing was tagged.")
     if curve:
         emit(map(asdict, found.trials), as_json, ("count", "coherence", "overlap"))
     else:
@@ -57,9 +51,19 @@ def topics(
         emit(rows, as_json, ("topic", "share", "coherence", "size", "words"))
     if found.halves:
         say(str(found.halves))
-    for number, name in tags:
-        tag_items(items := found.topics[number - 1].items, name)
-        say(f"Tagged {counted(len(items))} of topic {number} as “{name}”.")
+
+
+@click.command()
+@click.argument("topic", type=click.IntRange(1))
+@click.argument("tag")
+@pass_workspace
+def tagtopic(workspace: Workspace, topic: int, tag: str) -> None:
+    """Tag the items that are mostly about a topic, by its number in the last `pim topics`."""
+    from pim_plugins.topics.mixing import latest_topic
+
+    name, items = latest_topic(workspace, topic - 1)
+    tag_items(items, tag)
+    say(f"Tagged {counted(len(items))} about {name} as “{tag}”.")
 
 
 @click.command()

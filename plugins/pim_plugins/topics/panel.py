@@ -1,5 +1,6 @@
 """An item's mixture of topics, beside the item."""
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from pim.api import Item, PimError, Progress, Workspace
@@ -35,6 +36,11 @@ class TopicsPanel(QWidget):
     def show_item(self, item: Item) -> None:
         self._item = item.id
         self._ask()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The Topics page may have found other topics meanwhile."""
+        if self._item:
+            self._ask()
 
     def _ask(self) -> None:
         self._host.run("topics.mixture", mixture, self._item, done=self._show, failed=self._fail)

@@ -1,7 +1,7 @@
 """The Topics page."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QSpinBox
+from PySide6.QtWidgets import QComboBox, QSlider
 
 from pim.api import counted
 from pim.api.widgets import (
@@ -15,7 +15,6 @@ from pim.api.widgets import (
     label,
     row,
     series_colour,
-    tooltip,
 )
 from pim_plugins.topics import lda
 from pim_plugins.topics.analysis import Topic, Topics, find_topics
@@ -33,11 +32,13 @@ class TopicsView(AnalysisPage):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host, find_topics, "topics.png")
-        self.count = QSpinBox(minimum=1, maximum=MOST_TOPICS, suffix=" topics", keyboardTracking=False)
-        self.count.setSpecialValueText("Automatic count")
+        self.count = QComboBox()
         self.count.setAccessibleName("Number of topics")
-        self.count.setToolTip(tooltip("Type a number of topics, or 1 to have it chosen"))
-        self.count.valueChanged.connect(lambda: self.start())
+        self.count.addItem("As many as fit best")
+        for count in range(2, MOST_TOPICS + 1):
+            self.count.addItem(counted(count, "topic"), count)
+        self.count.setStyleSheet("combobox-popup: 0")  # A list that scrolls, not one as high as the screen.
+        self.count.activated.connect(lambda: self.start())
         self.controls.addWidget(self.count)
 
         self.map, self.curve, self._check = BubbleMap(), CountCurve(), label(role="muted", wrap=True)
@@ -51,7 +52,9 @@ class TopicsView(AnalysisPage):
             label(role="muted"),
             Bars("The topic's words"),
         )
-        self.relevance = QSlider(Qt.Orientation.Horizontal, maximum=100, value=round(100 * lda.RELEVANCE))
+        self.relevance = QSlider(Qt.Orientation.Horizontal)
+        self.relevance.setMaximum(100)
+        self.relevance.setValue(round(100 * lda.RELEVANCE))
         self.relevance.setAccessibleName("Relevance: distinctive or frequent words first")
         slider = row(label("Distinctive", "muted"), (self.relevance, 1), label("Frequent", "muted"))
         words = column(
@@ -81,11 +84,13 @@ class TopicsView(AnalysisPage):
         return self.found.topics[self.map.current]
 
     def options(self) -> tuple[int | None]:
-        return (self.count.value() if self.count.value() > 1 else None,)
+        return (self.count.currentData(),)
 
     def show_result(self, result: Topics) -> None:
         self.found = result
-        self._heading.setText(f"{counted(len(result.topics), 'topic')}, sized by share; alike ones lie near")
+        self._heading.setText(
+            f"{counted(len(result.topics), 'topic')}, sized by share, with similar ones near"
+        )
         self._check.setText(str(result.halves or ""))
         self._why.setVisible(bool(result.trials))
         self._over_time.setVisible(len(result.dates) > 1)
@@ -95,7 +100,7 @@ class TopicsView(AnalysisPage):
     def _show_topic(self, number: int) -> None:
         topic = self.topic
         self._name.setText(topic.name)
-        self._facts.setText(f"{topic.share:.0%} of the text · coherence {topic.coherence:.2f}")
+        self._facts.setText(f"{topic.share:.0%} of the items · coherence {topic.coherence:.2f}")
         self.tag.setText(f"Tag {counted(len(topic.items))}…")
         for each in (self.tag, self.read):
             each.setEnabled(len(topic.items) > 0)

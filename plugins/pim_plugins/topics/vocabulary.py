@@ -67,7 +67,7 @@ def count_matrix(documents: Sequence[Document], terms: int) -> Counts:
     """(documents, terms)."""
     starts = np.cumsum([0, *map(len, documents)], dtype=np.int32)
     columns = np.fromiter(chain.from_iterable(documents), np.int32)
-    counts = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(documents), terms))
+    counts: Counts = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(documents), terms))
     counts.sum_duplicates()
     return counts
 
