@@ -17,7 +17,8 @@ from pim.model import Floats, Ids, Item, Kind, Mask, Suggestion, Tag, is_under, 
 if TYPE_CHECKING:
     from pim.index.analysis import STOP_WORDS, stems, words
     from pim.space.archive import load_arrays, save_arrays
-    from pim.space.clusters import Cluster, find_clusters, is_readable, telling_words
+    from pim.space.clusters import Cluster, find_clusters
+    from pim.space.naming import is_readable, telling_words
     from pim.space.space import Space
 
 _LATE = {
@@ -29,8 +30,8 @@ _LATE = {
     "Space": "pim.space.space",
     "Cluster": "pim.space.clusters",
     "find_clusters": "pim.space.clusters",
-    "is_readable": "pim.space.clusters",
-    "telling_words": "pim.space.clusters",
+    "is_readable": "pim.space.naming",
+    "telling_words": "pim.space.naming",
 }
 
 __all__ = [

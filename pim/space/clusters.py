@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from pim.contracts import Progress, silently
 from pim.errors import TooFewItemsError
 from pim.model import Floats, Ids
-from pim.space.algebra import largest, unit, with_values
+from pim.space.algebra import unit
+from pim.space.naming import telling_words
 from pim.space.space import Space
 
 FEWEST_ITEMS = 6
-NAME_WORDS = 6
 COUNTS = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 30)
 """The counts to choose from."""
 
@@ -53,31 +52,6 @@ def find_clusters(
     groups = sorted(_members(space, ids, centres, progress), key=len, reverse=True)
     progress("Naming clusters")
     return [Cluster(*named) for named in zip(telling_words(space, groups), groups, strict=True)]
-
-
-def telling_words(space: Space, groups: list[Ids]) -> list[tuple[str, ...]]:
-    """For each group, the words of highest `weight * ln(share inside / share outside)`.
-
-    A share is of the items that have the word, and `weight` is its mean TF-IDF in the group.
-    """
-    sizes = np.array([len(group) for group in groups])
-    terms = space.terms(np.concatenate(groups))
-    rows = np.arange(sizes.sum())
-    members = csr_array((np.ones(len(rows), np.float32), rows, np.cumsum([0, *sizes])))
-    weights, holders = members @ terms, members @ with_values(terms, np.ones_like(terms.data))
-    everywhere, names = holders.sum(axis=0), []
-    for number, size in enumerate(sizes):
-        inside = holders[[number]].toarray()[0]
-        lift = (inside / size) / ((everywhere - inside + 1) / (len(rows) - size + 2))
-        scores = weights[[number]].toarray()[0] * np.log1p(lift) ** 2 * np.where(inside > 1, 1, 0.1)
-        best = (space.words[column] for column in largest(scores, 20 * NAME_WORDS) if scores[column] > 0)
-        names.append(tuple(filter(is_readable, best))[:NAME_WORDS])
-    return names
-
-
-def is_readable(word: str) -> bool:
-    """Whether a term means something alone, as numbers and single characters don't."""
-    return len(word) > 1 and 2 * sum(map(str.isdigit, word)) <= len(word) and not word[0].isdigit()
 
 
 def _best_count(sample: Floats, distinct: int, progress: Progress) -> int:

@@ -31,7 +31,7 @@ class ClustersView(AnalysisPage):
         side.setFixedWidth(LIST_WIDTH)
 
         self.heading, self.facts = label(role="title", wrap=True), label(role="muted", wrap=True)
-        self.items = ItemList(host.workspace, "Items of the cluster", ticks=True)
+        self.items = ItemList(host.workspace, "Items of the cluster", compact=True, ticks=True)
         self.name = QLineEdit(placeholderText="Name of the tag")
         self.name.setAccessibleName("Name of the tag")
         self.make = button("Make a tag", self._make_tag, "primary")

@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from pim.api import Space
 
 WORDS = 12
-TOPICS = 3
+TOPICS = 2
 TOPIC_WORDS = 4
-TOPIC_ITEMS = 25
+TOPIC_ITEMS = 40
 """About how many items make up a shared topic."""
 FEWEST_IN_TOPIC = 3
 NEAR_FROM = 0.45
@@ -38,7 +38,7 @@ class Comparison:
 
     @property
     def verdict(self) -> str:
-        return next((words for least, words in VERDICTS if self.similarity >= least), "Unrelated")
+        return next((words for least, words in VERDICTS if self.similarity >= least), "Far apart")
 
 
 def compare(workspace: Workspace, one: int, other: int, progress: Progress) -> Comparison:

@@ -23,8 +23,8 @@ class ComparisonCard(QScrollArea):
         for number, (name, chips) in enumerate(
             (("Shared words", self.words), ("Shared topics", self.topics))
         ):
-            heading = label(name, "muted", wrap=False)
-            heading.setContentsMargins(0, 2, 4, 0)
+            heading = label(name, "muted")
+            heading.setContentsMargins(0, 3, 4, 0)
             grid.addWidget(heading, number, 0, Qt.AlignmentFlag.AlignTop)
             grid.addLayout(chips, number, 1)
         self._details = frame(grid)
@@ -68,5 +68,5 @@ class ComparisonCard(QScrollArea):
 
 def _none() -> QWidget:
     made = label("None", "muted")
-    made.setContentsMargins(0, 2, 0, 0)
+    made.setContentsMargins(0, 3, 0, 0)
     return made

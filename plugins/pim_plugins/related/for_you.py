@@ -7,7 +7,7 @@ import numpy as np
 
 from pim import api
 from pim.api import Floats, Ids, Progress, TooFewItemsError, Workspace
-from pim_plugins.related.similar import SAME_WORDS, Matches, distinct
+from pim_plugins.related.similar import Matches, distinct
 
 if TYPE_CHECKING:
     from pim.api import Space
@@ -29,7 +29,11 @@ _CHUNK = 10_000
 
 
 def for_you(workspace: Workspace, progress: Progress) -> Ids:
-    return ranked(workspace, progress).ids
+    """The window has its own words for an empty list."""
+    try:
+        return ranked(workspace, progress).ids
+    except TooFewItemsError:
+        return np.zeros(0, np.int64)
 
 
 def ranked(workspace: Workspace, progress: Progress) -> Matches:
@@ -41,34 +45,39 @@ def ranked(workspace: Workspace, progress: Progress) -> Matches:
     if not len(starred) + len(tagged):
         raise TooFewItemsError("Star or tag a few items that you like, and similar unread ones appear here.")
     examples = [(starred[:EXAMPLES], STAR_WEIGHT), (tagged[:EXAMPLES], 1)]
-    interests = [(group, weight) for ids, weight in examples for group in _interests(space, ids, progress)]
-    centres = np.array([space.vectors(group).mean(axis=0) for group, _ in interests])
-    centres /= np.linalg.norm(centres, axis=1, keepdims=True).clip(1e-6)
-    turns = np.sqrt([weight * len(group) for group, weight in interests])
+    centres, turns = _interests(space, examples, progress)
 
     unread = _within(space, workspace.find("is:unread"))
-    unread = unread[np.isin(unread, np.concatenate([starred, tagged]), invert=True)]
+    unread = unread[np.isin(unread, starred, invert=True)]
     interest, closeness = _nearest(space, unread, centres, progress)
     dates = workspace.dates(unread)
     appeal = closeness - AGEING * np.log1p((min(dates.max(initial=0), time.time()) - dates).clip(0) / _WEEK)
-    priority = appeal - CROWDING * np.log1p(_places(interest, appeal) * turns.min() / turns[interest])
-    order = np.argsort(-priority, kind="stable")
+    # Items that have tags come last: the user has seen them, unless a feed's categories count as tags.
+    seen = np.isin(unread, tagged)
+    places = _places(2 * interest + seen, appeal)
+    order = np.lexsort((CROWDING * np.log1p(places / turns[interest]) - appeal, seen))
     best = order[closeness[order] >= CLOSE_FROM][:MOST]
     found = Matches(unread[best], closeness[best].clip(max=1))
-    seen = space.terms(np.concatenate([ids for ids, _ in examples]))
-    is_new = (space.terms(found.ids) @ seen.T).toarray().max(axis=1) < SAME_WORDS
-    return found[is_new & distinct(space, found.ids)]
+    known = np.setdiff1d(np.concatenate([ids for ids, _ in examples]), found.ids)
+    return found[distinct(space, np.concatenate([known, found.ids]))[len(known) :]]
 
 
 def _within(space: "Space", ids: Ids) -> Ids:
     return ids[space.has(ids)]
 
 
-def _interests(space: "Space", examples: Ids, progress: Progress) -> list[Ids]:
+def _interests(space: "Space", examples: list[tuple[Ids, int]], progress: Progress) -> tuple[Floats, Floats]:
+    """Each interest's centre, and how many turns it gets for each turn of the slightest one."""
+    groups = [(group, weight) for ids, weight in examples for group in _grouped(space, ids, progress)]
+    centres = np.array([space.vectors(group).mean(axis=0) for group, _ in groups])
+    turns = np.sqrt([weight * len(group) for group, weight in groups])
+    return centres / np.linalg.norm(centres, axis=1, keepdims=True).clip(1e-6), turns / turns.min()
+
+
+def _grouped(space: "Space", examples: Ids, progress: Progress) -> list[Ids]:
     """A few examples are each an interest of their own; many are clustered."""
-    vectors = space.vectors(examples)
-    different = examples[np.unique(vectors, axis=0, return_index=True)[1]]
-    if len(different) <= INTERESTS:
+    different = examples[np.unique(space.vectors(examples), axis=0, return_index=True)[1]]
+    if len(different) <= INTERESTS + 1:  # One may be the zero vector of empty items, which no cluster takes.
         return [np.array([example]) for example in different]
     return [cluster.items for cluster in api.find_clusters(space, examples, INTERESTS, progress)]
 

@@ -1,16 +1,16 @@
 """The items most like the one being read or written."""
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from pim.api import Item, Workspace
-from pim.api.widgets import Host, ItemList, button, label, tool
+from pim.api.widgets import Host, ItemList, button, label, row, tool
 from pim_plugins.related.comparison_card import ComparisonCard
 from pim_plugins.related.similar import Matches, beside
 
 SHOWN = 12
 SHOWN_FROM = 0.2
-BUTTON_WIDTH = 28
+BUTTON_WIDTH = 32
 
 
 class RelatedPanel(QStackedWidget):
@@ -25,7 +25,7 @@ class RelatedPanel(QStackedWidget):
         )
         for page in (self.message, self.items, self.card):
             self.addWidget(page)
-        self.items.picked.connect(host.open_item)
+        self.items.list.picked.connect(host.open_item)
         self.items.compare.clicked.connect(lambda: self.compare(self.items.pointed()))
 
     def show_item(self, item: Item) -> None:
@@ -50,7 +50,7 @@ class RelatedPanel(QStackedWidget):
 
     def _show(self, found: Matches) -> None:
         found = found[found.scores >= SHOWN_FROM]
-        self.items.show_items(found.ids, found.captions)
+        self.items.list.show_items(found.ids, found.captions)
         self.items.point_at(0)
         if not len(found.ids):
             self._say("Nothing in the library is like this yet.")
@@ -58,29 +58,25 @@ class RelatedPanel(QStackedWidget):
             self._back()
 
 
-class _Neighbours(ItemList):
-    """A click opens a row, so comparing has a button of its own, which follows the pointer and the keys."""
+class _Neighbours(QWidget):
+    """A click opens a row, so comparing has a button beside the list, which follows pointer and keys."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "Related items", compact=True)
-        self._row = 0
+        super().__init__()
+        self.list, self._row = ItemList(workspace, "Related items", compact=True), 0
+        self.setLayout(row(self.list, margins=(BUTTON_WIDTH, 0, 0, 0)))
         self.compare = tool("ph.arrows-left-right", "Compare with this item")
         self.compare.setParent(self)
-        self.setMouseTracking(True)
-        self.entered.connect(lambda index: self.point_at(index.row()))
-        self.moved.connect(lambda: self.point_at(self.currentIndex().row()))
-        self.verticalScrollBar().valueChanged.connect(lambda: self.point_at(self._row))
+        self.list.setMouseTracking(True)
+        self.list.entered.connect(lambda index: self.point_at(index.row()))
+        self.list.moved.connect(lambda: self.point_at(self.list.currentIndex().row()))
+        self.list.verticalScrollBar().valueChanged.connect(lambda: self.point_at(self._row))
 
     def pointed(self) -> int:
-        return int(self.rows.ids[self._row])
+        return int(self.list.rows.ids[self._row])
 
-    def point_at(self, row: int) -> None:
-        self._row = row
-        top, height = self.rowViewportPosition(row), self.verticalHeader().defaultSectionSize()
-        self.compare.setGeometry(QRect(self.viewport().width(), top, BUTTON_WIDTH, height))
-
-    def updateGeometries(self) -> None:
-        """A table sets its margins afresh each time."""
-        super().updateGeometries()
-        self.setViewportMargins(0, 0, BUTTON_WIDTH + 4, 0)
-        self.point_at(self._row)
+    def point_at(self, number: int) -> None:
+        self._row = number
+        self.compare.setGeometry(
+            6, self.list.rowViewportPosition(number), BUTTON_WIDTH - 4, self.list.rowHeight(number)
+        )

@@ -10,6 +10,7 @@ SHOWN = 50
 TICKED_FROM = 0.85
 """As a share of the best similarity."""
 KEY = "similar to a text"
+FIELD = "QPlainTextEdit { background: palette(button); border: 1px solid palette(mid); border-radius: 6px; }"
 
 
 class TextTab(QWidget):
@@ -19,6 +20,7 @@ class TextTab(QWidget):
         self.text = QPlainTextEdit(placeholderText="A question, a paragraph or a whole article")
         self.text.setAccessibleName("Text to find similar items for")
         self.text.setTabChangesFocus(True)
+        self.text.setStyleSheet(FIELD)
         side = frame(column(label("Type or paste any text", "heading"), self.text, margins=16), "side")
         side.setFixedWidth(340)
         self.setLayout(row(side, (self.results, 1), spacing=0))
