@@ -10,8 +10,10 @@ from pim.space.lsa import Lsa
 from pim.space.neighbours import Pool, fit_pool
 
 WIDTH = 256
-LSA_SHARE = 0.3
-"""Of an encoded item's squared length. An item without an encoding is all LSA."""
+LSA_SHARE = 0.5
+"""Of a long, encoded item's squared length. An item without an encoding is all LSA."""
+FEW_TERMS = 6
+"""An item with this many terms gets half of that share: LSA makes little of a headline."""
 EMPHASIS = 0.2
 """Each principal axis is scaled by its variance to this power, since tags follow the broad themes."""
 
@@ -32,7 +34,9 @@ class Blend:
         if not (self.encoder_centre.size and encodings.any()):
             return np.hstack([latent, np.zeros((len(latent), self.encoder_centre.size), np.float32)])
         encoded = _centred(encodings, self.encoder_centre)
-        return unit(np.hstack([latent * LSA_SHARE**0.5, encoded * (1 - LSA_SHARE) ** 0.5]))
+        sizes = np.diff(terms.indptr).astype(np.float32)[:, None]
+        share = LSA_SHARE * sizes / (sizes + FEW_TERMS)
+        return unit(np.hstack([latent * np.sqrt(share), encoded * np.sqrt(1 - share)]))
 
 
 @dataclass(frozen=True)
