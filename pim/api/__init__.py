@@ -20,8 +20,10 @@ if TYPE_CHECKING:
     from pim.space.clusters import Cluster, find_clusters
     from pim.space.naming import is_readable, telling_words
     from pim.space.space import Space
+    from pim.space.weak_words import says_little
 
 _LATE = {
+    "says_little": "pim.space.weak_words",
     "STOP_WORDS": "pim.index.analysis",
     "stems": "pim.index.analysis",
     "words": "pim.index.analysis",
@@ -64,6 +66,7 @@ __all__ = [
     "load_arrays",
     "replacing",
     "save_arrays",
+    "says_little",
     "silently",
     "stems",
     "tag_key",

@@ -9,10 +9,12 @@ from pim.index.analysis import is_unspaced
 from pim.model import Ids
 from pim.space.algebra import Sparse, largest, with_values
 from pim.space.space import Space
+from pim.space.weak_words import says_little
 
 NAME_WORDS = 6
 
 _CANDIDATES = 120
+_WEAK = 0.2
 _ALWAYS = 0.8
 _LONGEST_JOINED = 6
 
@@ -32,6 +34,7 @@ def telling_words(space: Space, groups: list[Ids]) -> list[tuple[str, ...]]:
         lift = (inside / len(group)) / ((everywhere - inside + 1) / (total - len(group) + 2))
         scores = weights[[number]].toarray()[0] * np.log1p(lift) * np.where(inside > 1, 1, 0.1)
         best = [column for column in largest(scores, _CANDIDATES) if scores[column] > 0]
+        best.sort(key=lambda column: -scores[column] * (_WEAK if says_little(space.words[column]) else 1))
         names.append(_name(space, terms[starts[number] : starts[number + 1]], best))
     return names
 
@@ -56,7 +59,7 @@ def _name(space: Space, terms: Sparse, columns: Iterable[int]) -> tuple[str, ...
 
 
 def _whole_word(space: Space, terms: Sparse, column: int) -> str:
-    """Unspaced text is indexed in pairs of characters. A pair grows by those that nearly always go with it."""
+    """Unspaced text is indexed in pairs of characters. A pair grows by those that usually go with it."""
     word, holding = space.words[column], terms[terms[:, [column]].nonzero()[0]]
     usual = np.flatnonzero(np.bincount(holding.indices) >= max(3, _ALWAYS * holding.shape[0]))
     pairs = [pair for other in usual if is_unspaced(pair := space.words[other]) and len(pair) == 2]

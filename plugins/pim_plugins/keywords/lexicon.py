@@ -1,8 +1,6 @@
 """What is known of a word before the library is asked."""
 
-import re
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 
 from pim.api import STOP_WORDS, stems, words
 from pim_plugins.keywords.dates import MONTHS
@@ -15,8 +13,6 @@ _NO_SUBJECT = {
     *("mr", "mrs", "ms", "dr"),
 }
 _INITIALS = {"US", "IT", "WHO", "UN", "LA"}
-_ADVERB = re.compile(r".{3}(?:[^aibmop]ly|[dlprsv]ily|ably)$")
-_NOUNS = {"news", "rights", "meeting", "meetings", "savings", "goods"}
 
 Key = tuple[str, ...]
 
@@ -48,18 +44,3 @@ def is_filler(word: str) -> bool:
         or word.lower() in _NO_SUBJECT
         or all(part in STOP_WORDS for part in words(word))
     )
-
-
-def says_little(word: str) -> bool:
-    return word.lower() in _weak_words() or _ADVERB.search(word.lower()) is not None
-
-
-@cache
-def _weak_words() -> frozenset[str]:
-    lines = (files(__package__) / "weak_words.txt").read_text("utf-8").splitlines()
-    bases = [word for line in lines if not line.startswith("#") for word in line.split()]
-    roots = (
-        root for word in bases for root in (word, word.removesuffix("e"), word + word[-1], f"{word[:-1]}i")
-    )
-    inflected = (root + ending for root in roots for ending in ("es", "ed", "ing"))
-    return frozenset({*bases, *(f"{word}s" for word in bases), *inflected}) - _NOUNS

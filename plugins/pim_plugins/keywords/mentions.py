@@ -8,7 +8,8 @@ from operator import itemgetter
 
 import regex
 
-from pim_plugins.keywords.lexicon import has_capital, is_filler, says_little
+from pim.api import says_little
+from pim_plugins.keywords.lexicon import has_capital, is_filler
 
 PHRASE_WORDS = 3
 NAME_WORDS = 5

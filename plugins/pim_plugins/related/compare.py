@@ -13,11 +13,13 @@ if TYPE_CHECKING:
 
 WORDS = 12
 TOPICS = 2
-TOPIC_WORDS = 4
+TOPIC_WORDS = 3
 TOPIC_ITEMS = 40
 """About how many items make up a shared topic."""
 FEWEST_IN_TOPIC = 3
 NEAR_FROM = 0.45
+NEAR_WITHIN = 0.15
+"""How much further than the nearest item the others of a topic may be."""
 BACKGROUND = 3000
 VERDICTS = ((0.95, "Nearly the same"), (0.65, "Closely related"), (0.4, "Related"), (0.2, "Loosely related"))
 
@@ -57,15 +59,18 @@ def _shared_words(space: "Space", pair: Ids) -> list[str]:
     """In the order of what they add to the cosine of the two term vectors."""
     products = space.terms(pair[:1]).multiply(space.terms(pair[1:])).tocoo()
     shared = (space.words[column] for column in products.col[np.argsort(-products.data, kind="stable")])
-    return list(filter(api.is_readable, shared))[:WORDS]
+    return [word for word in shared if api.is_readable(word) and not api.says_little(word)][:WORDS]
 
 
 def _shared_topics(space: "Space", pair: Ids, progress: Progress) -> list[Topic]:
-    """The items near both are clustered, and each cluster is named against the rest of the library."""
+    """The items near both are clustered, and each cluster is named against the rest of the library.
+
+    A cluster counts only if each of the two items has a word of its name.
+    """
     closeness = np.minimum(*map(space.cosines, space.vectors(pair)))
     closeness[space.rows(pair)] = 0
     rows = np.argsort(-closeness, kind="stable")[: TOPICS * TOPIC_ITEMS]
-    near = space.ids[rows[closeness[rows] >= NEAR_FROM]]
+    near = space.ids[rows[closeness[rows] >= max(NEAR_FROM, closeness.max() - NEAR_WITHIN)]]
     if len(near) < FEWEST_IN_TOPIC:
         return []
     count = len(np.unique(space.vectors(near), axis=0)) // TOPIC_ITEMS
@@ -73,4 +78,9 @@ def _shared_topics(space: "Space", pair: Ids, progress: Progress) -> list[Topic]
     groups = [group for group in groups if len(group) >= FEWEST_IN_TOPIC]
     rest = np.setdiff1d(space.ids[:: 1 + len(space.ids) // BACKGROUND], near)
     names = api.telling_words(space, [*groups, rest] if len(rest) else groups)
-    return [Topic(words[:TOPIC_WORDS], group) for words, group in zip(names, groups, strict=False) if words]
+    own = [set(space.terms(pair[[side]]).indices.tolist()) for side in (0, 1)]
+    return [
+        Topic(words[:TOPIC_WORDS], group)
+        for words, group in zip(names, groups, strict=False)
+        if all(columns.intersection(space.columns(api.words(" ".join(words))).tolist()) for columns in own)
+    ]

@@ -1,5 +1,6 @@
 """Shows what two items have in common. A word leads to a search, and a topic to its items."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -7,7 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from pim.api import counted
-from pim.api.widgets import Chip, Flow, Host, button, colours, column, frame, label, refill, row, tooltip
+from pim.api.widgets import Chip, Flow, Host, colours, column, frame, label, refill, row, tooltip
 from pim_plugins.related.compare import Comparison, Topic, compare
 
 
@@ -53,17 +54,23 @@ class ComparisonCard(QScrollArea):
         self._details.show()
 
     def _word(self, word: str) -> QWidget:
-        chip = Chip(word, QColor(colours().accent))
-        chip.setAccessibleName(f"Search for {word}")
-        chip.setToolTip(tooltip(chip.accessibleName()))
-        chip.clicked.connect(partial(self._host.search, word))
-        return chip
+        return _chip(word, f"Search for {word}", partial(self._host.search, word))
 
     def _topic(self, topic: Topic) -> QWidget:
         name = " · ".join(topic.words)
-        link = button(name, partial(self._host.show_items, name, topic.items), "link")
-        link.setToolTip(tooltip(f"Show {counted(len(topic.items))} near both"))
-        return link
+        return _chip(
+            name,
+            f"Show {counted(len(topic.items))} on {name}",
+            partial(self._host.show_items, name, topic.items),
+        )
+
+
+def _chip(text: str, action: str, pressed: Callable[[], object]) -> Chip:
+    chip = Chip(text, QColor(colours().accent))
+    chip.setAccessibleName(action)
+    chip.setToolTip(tooltip(action))
+    chip.clicked.connect(lambda: pressed())
+    return chip
 
 
 def _none() -> QWidget:

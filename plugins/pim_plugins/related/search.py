@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
 from pim import api
 from pim.api import Ids, NotFoundError, Progress, TooFewItemsError, Workspace
 from pim_plugins.related.similar import like_text
@@ -47,8 +45,8 @@ def widened(workspace: Workspace, query: str, progress: Progress) -> Widened:
     space, added = workspace.latest_space(progress), {}
     for word in list(dict.fromkeys(api.words(_FILTER.sub(" ", query))))[:WIDENED_WORDS]:
         progress("Finding related words")
-        near = space.nearest_words(word, 4 * STAND_INS) if word.isascii() or api.is_readable(word) else []
-        if close := [other for other, cosine in near if cosine >= STAND_IN_FROM and api.is_readable(other)]:
+        near = space.nearest_words(word, 4 * STAND_INS)
+        if close := [other for other, cosine in near if cosine >= STAND_IN_FROM and _may_stand_in(other)]:
             added[word] = close[:STAND_INS]
     return Widened(workspace.find(query, widen=added), added)
 
@@ -62,6 +60,8 @@ def find_by_meaning(workspace: Workspace, query: str, progress: Progress) -> Ids
     text, filters = _FILTER.sub(" ", query), " ".join(_FILTER.findall(query))
     if not text.strip():
         return workspace.find(filters)
-    limit = len(workspace.find()) if filters else BY_MEANING
-    ids = like_text(workspace, text, limit, progress).ids
-    return ids[np.isin(ids, workspace.find(filters))][:BY_MEANING]
+    return like_text(workspace, text, BY_MEANING, progress, among=workspace.find(filters)).ids
+
+
+def _may_stand_in(word: str) -> bool:
+    return api.is_readable(word) and not api.says_little(word)

@@ -15,6 +15,10 @@ SAME_WORDS = 0.85
 SAME_VECTOR = 0.999
 SPARE = 20
 """Neighbours fetched beyond the limit, to take the places of duplicates."""
+WORDS_SHARE = 0.7
+WEAKEST = 0.001
+
+_CHUNK = 20_000
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,7 @@ class Matches:
     ids: Ids
     scores: Floats
 
-    def __getitem__(self, which: Mask | slice) -> "Matches":
+    def __getitem__(self, which: Mask | Ids | slice) -> "Matches":
         return Matches(self.ids[which], self.scores[which])
 
     @property
@@ -55,11 +59,22 @@ def like_item(workspace: Workspace, item_id: int, limit: int, progress: Progress
         asked *= 8
 
 
-def like_text(workspace: Workspace, text: str, limit: int, progress: Progress) -> Matches:
+def like_text(
+    workspace: Workspace, text: str, limit: int, progress: Progress, among: Ids | None = None
+) -> Matches:
+    """A typed text is short and its words are chosen, so they count for more here than between items."""
     space = workspace.latest_space(progress)
     if not len(space.ids):
         raise TooFewItemsError("There are too few items to search by meaning. Add a feed or some notes.")
-    return Matches(*space.nearest(text, limit))
+    terms, vectors = space.place([("", text)])
+    scores, weights = (1 - WORDS_SHARE) * space.cosines(vectors[0]), terms.toarray()[0]
+    for start in range(0, len(space.ids), _CHUNK):
+        progress("Comparing the text", start, len(space.ids))
+        part = slice(start, start + _CHUNK)
+        scores[part] += WORDS_SHARE * (space.terms(space.ids[part]) @ weights)
+    found = Matches(space.ids, scores.clip(max=1))[scores >= WEAKEST]
+    found = found if among is None else found[np.isin(found.ids, among)]
+    return found[np.argsort(-found.scores, kind="stable")[:limit]]
 
 
 def distinct(space: "Space", ids: Ids) -> Mask:

@@ -7,7 +7,7 @@ from pim_plugins.related.results import Results, after_typing
 from pim_plugins.related.similar import Matches, like_text
 
 SHOWN = 50
-TICKED_FROM = 0.85
+TICKED_FROM = 0.75
 """As a share of the best similarity."""
 KEY = "similar to a text"
 FIELD = "QPlainTextEdit { background: palette(button); border: 1px solid palette(mid); border-radius: 6px; }"
