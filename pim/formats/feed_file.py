@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from pim.feeds.parse import LARGEST, parse_feed
+from pim.feeds.entry import LARGEST
+from pim.feeds.parse import parse_feed
 from pim.formats.source import Found, derived_uid, read_bytes
 from pim.model import Item
 

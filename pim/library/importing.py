@@ -10,11 +10,13 @@ from pim.formats.source import MB, Failure, Found, Notice
 from pim.library.intake import Intake
 from pim.library.library import Library
 from pim.library.subscriptions import add_subscriptions
-from pim.model import Item, Subscription
+from pim.model import Item, Kind, Subscription
 
 # A batch is one transaction, and the window's own writes wait for it.
-BATCH_ITEMS = 5000
+BATCH_ITEMS = 2500
 BATCH_BYTES = 4 * MB
+NOTE_BYTES = 16_000
+"""Added to a note's size, for the time that its hashtags and links take."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def _batches(
             others.append(each)
             continue
         batch.append(each)
-        size += len(each.text) + len(each.html)
+        size += len(each.text) + len(each.html) + (NOTE_BYTES if each.kind == Kind.NOTE else 0)
         if each.attachments or each.versions:
             size += sum(len(file.data) for file in each.attachments) + sum(len(v.text) for v in each.versions)
         if len(batch) >= BATCH_ITEMS or size >= BATCH_BYTES:

@@ -1,7 +1,7 @@
 """Writing imported rows into the library, a batch in a transaction."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pim.formats.source import Notice, content_uid
@@ -57,16 +57,11 @@ class Intake:
         before |= {item.id: item for item in store.reader.load_whole(list(with_history))}
         after = dict(before)
         for id, row in matches:
-            if tags := contradictions(after[id], row):
-                reason = f"The library's own verdict stays on {', '.join(tags)}; the import says otherwise."
-                self.notices.append(Notice(f"Item {id}, “{after[id].heading}”", reason))
-            after[id] = merged(after[id], row, now)
+            old, after[id] = after[id], merged(after[id], row, now)
+            self.notices += [
+                Notice(f"Item {id}, “{old.heading}”", text) for text in _remarks(old, row, after[id])
+            ]
         changes = [(id, before[id], item) for id, item in after.items() if item != before[id]]
-        self.notices += [
-            Notice(f"Item {id}, “{new.heading}”", "Its text was replaced. The old one is kept as a version.")
-            for id, old, new in changes
-            if new.kind == Kind.NOTE and old.text not in ("", new.text)
-        ]
         store.items.edit([new for _, old, new in changes if _content(old) != _content(new)])
         for mark in _MARKS:
             store.items.mark([id for id, _, new in changes if getattr(new, mark)], mark, True)
@@ -78,7 +73,11 @@ class Intake:
         self._write_beyond_content(changes)
 
     def _feed_ids(self, items: Sequence[Item]) -> dict[str, int]:
-        return keep_feeds(self._library, {item.feed: item.feed_title for item in items if item.feed})
+        titles: dict[str, str] = {}
+        for item in items:
+            if item.feed and not titles.get(item.feed):
+                titles[item.feed] = item.feed_title
+        return keep_feeds(self._library, titles)
 
     def _write_beyond_content(self, changes: Sequence[Change]) -> None:
         store = self._store
@@ -108,6 +107,16 @@ class Intake:
         ]
         tags = self._store.tags.ensure(name for _, name, _, _ in pairs)
         self._store.pairs.decide([(id, tags[name], state, source) for id, name, state, source in pairs])
+
+
+def _remarks(old: Item, row: Item, new: Item) -> Iterator[str]:
+    """What a merge did that the user may not expect."""
+    if tags := contradictions(old, row):
+        yield f"The library's own verdict stays on {', '.join(tags)}; the import says otherwise."
+    if old.kind == Kind.NOTE and old.text not in ("", new.text):
+        yield "Its text was replaced. The old one is kept as a version."
+    if old.trashed and not row.trashed:
+        yield "It is in the trash, and stays there."
 
 
 def _content(item: Item) -> tuple[object, ...]:

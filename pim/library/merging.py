@@ -78,10 +78,7 @@ def merged(stored: Item, row: Item, now: int) -> Item:
         origins={**row.origins, **{n: o for n, o in stored.origins.items() if n not in stored.automatic}},
         reviewed=stored.reviewed or row.reviewed,
         read=stored.read or row.read,
-        # Clean-up deletes old articles of feeds unless they are starred.
-        starred=stored.starred
-        or row.starred
-        or (bool(stored.feed) and row.kind != stored.kind == Kind.ARTICLE),
+        starred=stored.starred or row.starred or _needs_keeping(stored, row),
         versions=versions,
         verdicts=stored.verdicts + _lacking(stored.verdicts, _spelled_as(stored, row.verdicts)),
         attachments=stored.attachments + _new_files(stored.attachments, row.attachments),
@@ -108,10 +105,16 @@ def _updates(stored: Item, row: Item) -> bool:
     return row.uid is not None or (row.kind == stored.kind and bool(row.html or not stored.html))
 
 
+def _needs_keeping(stored: Item, row: Item) -> bool:
+    """Whether a bookmark would be lost with the article it matched: clean-up spares only tags and stars."""
+    is_from_feed = stored.kind == Kind.ARTICLE and stored.feed is not None
+    return is_from_feed and row.kind != Kind.ARTICLE and not row.tags
+
+
 def _joined_tags(stored: Item, row: Item) -> list[Standing]:
     joined = standings(stored)
     for key, theirs in standings(row).items():
-        if key not in joined or joined[key].state == State.AUTOMATIC != theirs.state:
+        if key not in joined or (joined[key].state == State.AUTOMATIC and theirs.state != State.AUTOMATIC):
             joined[key] = theirs
     return list(joined.values())
 

@@ -99,7 +99,7 @@ def test_what_the_user_did_outlives_a_second_import(library):
     before = stored(library)
     report = import_items(library, rows)
     assert (report.added, report.merged, stored(library)) == (0, 2, before)
-    assert "verdict stays on b" in str(report.notices[0])
+    assert "verdict stays on b" in str(report.notices[0]) and "trash" in str(report.notices[1])
 
 
 def test_hashtags_and_links_count_in_notes_only(library):
@@ -116,7 +116,8 @@ def test_hashtags_and_links_count_in_notes_only(library):
 
 
 def test_an_unknown_feed_is_kept_paused_without_its_password(library):
-    import_items(library, [Item("A", feed="https://me:secret@example.org/feed", feed_title="Blog")])
+    address = "https://me:secret@example.org/feed"
+    import_items(library, [Item("A", feed=address, feed_title="Blog"), Item("B", feed=address)])
     (feed,) = library.store.feeds.all()
     assert (feed.url, feed.title, feed.paused) == ("https://example.org/feed", "Blog", True)
 
@@ -151,6 +152,13 @@ def test_a_bad_feed_address_costs_no_other(library, tmp_path):
     report = import_paths(library, [path])
     assert report.summary() == "Feeds: 1 added, 0 skipped as already there, 1 failed."
     assert "Bad" in str(report.failures) and "secret" not in str(report.failures)
+
+
+def test_a_list_of_feeds_takes_up_those_that_items_brought(library, tmp_path):
+    import_items(library, [Item("A", feed=URL)])
+    (tmp_path / "a.opml").write_text(f'<opml><outline text="F"><outline xmlUrl="{URL}"/></outline></opml>')
+    import_paths(library, [tmp_path / "a.opml"])
+    assert [(feed.folder, feed.paused) for feed in library.store.feeds.all()] == [("F", False)]
 
 
 def test_a_cancelled_import_is_finished_by_the_next(library, monkeypatch):
