@@ -13,7 +13,7 @@ from pim.library.library import Library
 
 
 def _text(file: BinaryIO) -> str:
-    from pim.formats.text import decoded
+    from pim.formats.source import decoded
 
     return decoded(file.read())
 
