@@ -10,7 +10,22 @@ WORDS = {
     "cycling": "pedal saddle chain derailleur tyre spoke brake gravel helmet sprint gear handlebar",
     "chess": "pawn bishop rook gambit checkmate castling endgame knight opening stalemate queen blunder",
 }
-FILLER = "morning notes simple guide weekend first better little common often useful story local week".split()
+FILLER = [
+    "morning",
+    "notes",
+    "simple",
+    "guide",
+    "weekend",
+    "first",
+    "better",
+    "little",
+    "common",
+    "often",
+    "useful",
+    "story",
+    "local",
+    "week",
+]
 
 
 def story(subject, number, **fields):
@@ -18,7 +33,10 @@ def story(subject, number, **fields):
     words = WORDS[subject].split()
     title = f"{' '.join(chance.sample(words, 3)).capitalize()} {number}"
     text = " ".join(chance.sample(chance.sample(words, 6) + chance.sample(FILLER, 5), 11))
-    fields = {"url": f"https://example.org/{subject}/{number}", "date": 1_700_000_000 + 3600 * number} | fields
+    fields = {
+        "url": f"https://example.org/{subject}/{number}",
+        "date": 1_700_000_000 + 3600 * number,
+    } | fields
     return Item(title, text, **fields)
 
 

@@ -30,24 +30,13 @@ class Tags:
 
     def ensure(self, names: Iterable[str]) -> dict[str, int]:
         """The id for each name as given, making the tags that are new. The first spelling stays."""
+        spellings = {name: tag_key(name) for name in names}
         ids: dict[str, int] = {}
-        by_key: dict[str, int] = {}
         with self._db.write():
-            for name in dict.fromkeys(names):
-                key = tag_key(name)
-                if not key:
-                    raise PimError("A tag needs a name.")
-                if key not in by_key:
-                    self._db.rows(
-                        "INSERT INTO tags (key, name) VALUES (?, ?) ON CONFLICT (key) DO UPDATE "
-                        "SET name = excluded.name WHERE name != excluded.name AND NOT declared "
-                        "AND NOT EXISTS (SELECT 1 FROM pairs WHERE tag_id = id)",
-                        key,
-                        tag_name(name),
-                    )
-                    by_key[key] = self._db.value("SELECT id FROM tags WHERE key = ?", key)
-                ids[name] = by_key[key]
-        return ids
+            for name, key in spellings.items():
+                if key not in ids:
+                    ids[key] = self._ensure(key, tag_name(name))
+        return {name: ids[key] for name, key in spellings.items()}
 
     def update(self, tag: int, **values: str | bool | None) -> None:
         """Set `name` (a new spelling of the same tag), `colour`, `mode` or `declared`."""
@@ -58,3 +47,15 @@ class Tags:
 
     def is_declared(self, tag: int) -> bool:
         return bool(self._db.value("SELECT declared FROM tags WHERE id = ?", tag))
+
+    def _ensure(self, key: str, name: str) -> int:
+        if not key:
+            raise PimError("A tag needs a name.")
+        forgotten = "NOT declared AND NOT EXISTS (SELECT 1 FROM pairs WHERE tag_id = id)"
+        for id, respell in self._db.rows(
+            f"SELECT id, name != ? AND {forgotten} FROM tags WHERE key = ?", name, key
+        ):
+            if respell:
+                self.update(id, name=name)
+            return int(id)
+        return int(self._db.value("INSERT INTO tags (key, name) VALUES (?, ?) RETURNING id", key, name))

@@ -19,7 +19,7 @@ class Toast(QFrame):
         self.setObjectName("toast")
         self._over = parent
         self.message = label(wrap=True)
-        self.button = button("", self._press)
+        self.button = button("Close", self._press)
         self._action: Callable[[], object] | None = None
         self._timer = later(self, 0, self._fade)
         self.setLayout(row(self.message, self.button, margins=(16, 8, 12, 8)))

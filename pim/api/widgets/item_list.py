@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from pim.api.widgets.item_model import Index, ItemModel
+from pim.api.widgets.item_model import ItemModel
 from pim.api.widgets.item_row import ItemRow
 from pim.api.workspace import Workspace
 from pim.model import Ids
@@ -19,7 +19,7 @@ class ItemList(QTableView):
     """A table, because a list view measures every row. `compact` rows are one line; `ticks` are toggled."""
 
     moved = Signal(int)
-    """The id of the row that became current."""
+    """The id of a row that became the only one selected."""
     picked = Signal(int)
     """The id of a row that was clicked or activated; with `ticks`, double-clicked."""
 
@@ -45,6 +45,7 @@ class ItemList(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(self.painter.height(self.font()))
+        self.selectionModel().selectionChanged.connect(self._announce)
         for signal in [self.doubleClicked] if ticks else [self.clicked, self.activated]:
             signal.connect(lambda index: self.picked.emit(int(self.rows.ids[index.row()])))
 
@@ -82,10 +83,9 @@ class ItemList(QTableView):
             selection.select(self.rows.index(first), self.rows.index(end - 1))
         self.selectionModel().select(selection, _SELECT.ClearAndSelect)
 
-    def currentChanged(self, current: Index, previous: Index) -> None:
-        super().currentChanged(current, previous)
-        if current.isValid():
-            self.moved.emit(int(self.rows.ids[current.row()]))
-
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here, and Qt's own search would load every row."""
+
+    def _announce(self) -> None:
+        if len(selected := self.selected()) == 1:
+            self.moved.emit(int(selected[0]))

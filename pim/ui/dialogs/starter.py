@@ -19,6 +19,7 @@ class StarterFeeds(Dialog):
         super().__init__(parent, "Pick some feeds", "Subscribe")
         self._desk, self.tree = desk, QTreeWidget()
         self.tree.setHeaderHidden(True)
+        self.tree.setUniformRowHeights(True)
         self.tree.setAccessibleName("Starter feeds")
         self.tree.setMinimumHeight(380)
         self._rows: dict[Subscription, QTreeWidgetItem] = {}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from pim.jobs.messages import Lane
-from pim.library import marks, notes
+from pim.library import browse, marks, notes
 from pim.library.library import Library
 from pim.library.words import counted
 from pim.model import Ids, Kind, SavedSearch
@@ -115,8 +115,15 @@ class ReaderActions:
             VersionsDialog(self._reader, self._desk, item.id).open()
 
     def save_search(self) -> None:
-        query = self._reader.listing.query
-        SavedSearchDialog(self._reader, self._desk, SavedSearch(query, query), new=True).open()
+        listing = self._reader.listing
+        query = listing.query
+        if (
+            listing.search.is_typing()
+            and len(listing.ids)
+            and not len(browse.find(self._desk.library, query))
+        ):
+            query += "*"  # It matched only because its last word was unfinished.
+        SavedSearchDialog(self._reader, self._desk, SavedSearch(listing.query, query), new=True).open()
 
     def _write(self, note: int, stay: bool = False) -> None:
         if not stay:

@@ -110,11 +110,11 @@ class ArticleView(QTextBrowser):
     def _centre(self, page: QTextDocument) -> None:
         # The pane's width rather than the viewport's, so that a scroll bar doesn't shift the text.
         side = max(MARGIN, (self.width() - self._measure()) // 2)
-        frame = page.rootFrame().frameFormat()
-        if frame.leftMargin() != side:
-            frame.setMargin(20)
-            frame.setLeftMargin(side)
-            frame.setRightMargin(side)
+        if page.documentMargin() != side:
+            page.setDocumentMargin(side)  # Pictures fit themselves to this margin, not to the frame's.
+            frame = page.rootFrame().frameFormat()
+            frame.setTopMargin(16)
+            frame.setBottomMargin(24)
             page.rootFrame().setFrameFormat(frame)
 
     def _add_picture(self, url: str, image: QImage) -> None:

@@ -26,7 +26,7 @@ def style_sheet(c: Colours, font_pixels: int) -> str:
         code, pre, kbd, samp, tt {{ font-family: {", ".join(map(repr, MONOSPACE))}; font-size: small; }}
         code {{ background-color: {c.side}; }}
         pre {{ white-space: pre-wrap; margin: 0; }}
-        table {{ border-collapse: collapse; margin: 0 0 14px 0; }}
+        table {{ border-collapse: collapse; margin: 12px 0; }}
         td, th {{ border: 1px solid {c.border}; padding: 6px 10px; }}
         th {{ background-color: {c.side}; text-align: left; }}
         td.pre {{ border: 0; background-color: {c.side}; padding: 12px; }}

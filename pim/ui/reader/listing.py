@@ -118,14 +118,14 @@ class Listing(QWidget):
             view.reread()
         else:
             current, selected, place = view.current(), view.selected(), bar.value()
-            view.blockSignals(True)
+            view.selectionModel().blockSignals(True)
             view.show_items(ids)
             view.updateGeometries()
             bar.setValue(place)
             if current is not None and (now := view.rows.row_of(current)) is not None:
                 view.go_to_row(now)
                 view.select(selected)
-            view.blockSignals(False)
+            view.selectionModel().blockSignals(False)
         self.count.setText(f"{len(ids):,}" if len(ids) else "")
         self.arrivals.setText(f"Show {counted(arrived, 'new item')}")
         self.arrivals.setVisible(arrived > 0)

@@ -31,7 +31,6 @@ class Reader(QSplitter):
         self.addWidget(self.detail)
         self.setStretchFactor(1, 1)
         self.list.moved.connect(self.open)
-        self.list.picked.connect(self.open)
         self.list.selectionModel().selectionChanged.connect(self._show_selection)
         self.detail.tags.entry.left.connect(self.list.setFocus)
         self.detail.editor.left.connect(self.list.setFocus)
@@ -95,7 +94,8 @@ class Reader(QSplitter):
         return bool(len(unread))
 
     def _row(self) -> int:
-        return self.list.currentIndex().row()
+        # Qt makes the first row current, without selecting it, when the list gets the focus.
+        return -1 if self.list.current() is None else self.list.currentIndex().row()
 
     def _show_selection(self) -> None:
         count, trigger = len(self.list.selected()), self._commands.trigger
@@ -107,8 +107,6 @@ class Reader(QSplitter):
                 button("Mark read", lambda: trigger("read")),
                 button("Star", lambda: trigger("star")),
             )
-        elif count == 1 and self.detail.item is None:
-            self.open(int(self.list.selected()[0]))
         elif not count and self.detail.show_item(None):
             self.detail.notice.say("", "Pick an item, or press J to start reading. Press ? for all the keys.")
 

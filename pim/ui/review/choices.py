@@ -30,6 +30,7 @@ class ChoiceRow(QAbstractButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleName(f"Choice {number}")
         self.toggled.connect(self._tick)
 
     def show_choice(self, choice: Choice, colour: QColor) -> None:

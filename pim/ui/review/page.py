@@ -108,7 +108,7 @@ class ReviewPage(QStackedWidget):
         self._fill()
         if self.current is None and first < len(self.queue):
             self.setCurrentIndex(1)
-            self.list.setCurrentIndex(self.list.rows.index(-1))
+            self.list.clearSelection()
             self.list.go_to_row(first)
             self.list.setFocus()
         elif self.current is None:

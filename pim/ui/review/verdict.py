@@ -16,6 +16,7 @@ from pim.ui.plugin_host import PluginHost
 from pim.ui.review.choices import Choice, ChoiceRow
 from pim.ui.tag_entry import TagEntry
 
+ANSWERS = {"skip": "Skip", "none_fit": "None fit", "accept": "Accept"}
 KEYS = 9
 USUAL = 5
 """Room is always kept for this many rows."""
@@ -31,17 +32,14 @@ class VerdictPanel(QFrame):
         self.rows = [ChoiceRow(number) for number in range(1, KEYS + 1)]
         self.entry, self._heading = TagEntry(desk.workspace, "Another tag"), label(role="heading")
         self.entry.entered.connect(self.add)
-        self._buttons = {
-            name: (
-                button(title, partial(commands.trigger, name), "primary" if name == "accept" else ""),
-                title,
-            )
-            for name, title in (("skip", "Skip"), ("none_fit", "None fit"), ("accept", "Accept"))
+        self.buttons = {
+            name: button(title, partial(commands.trigger, name), "primary" if name == "accept" else "")
+            for name, title in ANSWERS.items()
         }
         choices = column(*self.rows, None, spacing=0)
         held = frame(choices)
         held.setMinimumHeight(USUAL * self.rows[0].sizeHint().height())
-        answers = row((self.entry, 1), *(each for each, _ in self._buttons.values()))
+        answers = row((self.entry, 1), *self.buttons.values())
         self.setObjectName("foot")
         self.setLayout(column(self._heading, held, answers, margins=(16, 12, 16, 12)))
 
@@ -62,8 +60,8 @@ class VerdictPanel(QFrame):
             else "Which tags fit?" if sure or item.reviewed
             else "No tag seems to fit. Does one?"
         )  # fmt: skip
-        for name, (each, title) in self._buttons.items():
-            each.setText(f"{title}   {self._commands.all[name].key.replace('Return', '⏎')}")
+        for name, title in ANSWERS.items():
+            self.buttons[name].setText(f"{title}   {self._commands.all[name].key.replace('Return', '⏎')}")
         tags = [choice.tag for choice in self.choices]
         self._desk.jobs.run(
             "why", Lane.QUICK, learning.explain, item.id, tags, done=self._explain, failed=lambda _: None

@@ -48,7 +48,9 @@ class Card(QFrame):
         self.precision.setToolTip("Of the suggestions that you were shown, the share that you accepted.")
         self.recall.setToolTip("Of the times that you gave this tag, the share that had been suggested.")
         self.standing = label(role="muted", wrap=True)
-        self.withdraw = button("", lambda: desk.act_aloud(automatic.withdraw, self._name))
+        self.withdraw = button(
+            "Withdraw automatic tags", lambda: desk.act_aloud(automatic.withdraw, self._name)
+        )
         self.axes, self.confused = [label() for _ in range(AXES)], label()
         words = column(label("Its leading eigenvectors", "muted"), *self.axes, spacing=2)
         others = column(label("Confused with", "muted"), self.confused, None, spacing=2)
@@ -75,7 +77,6 @@ class Card(QFrame):
         self.precision.show_estimate(card.precision)
         self.recall.show_estimate(card.recall)
         self.standing.setText(_standing(card, self._desk.library.settings.precision_target))
-        self.withdraw.setText("Withdraw automatic tags")
         self.withdraw.setVisible(card.automatic > 0)
         for number, line in enumerate(self.axes):
             line.setText(", ".join(card.words[number]) if number < len(card.words) else "")
