@@ -1,6 +1,7 @@
 """The entry point: builds the session, then picks the window or a command."""
 
 import io
+import os
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -14,15 +15,17 @@ from pim.cli.root import Root, back_up_before
 from pim.library import places
 
 
-def _start_session(ctx: click.Context, _: click.Parameter, folder: Path | None) -> None:
-    ctx.obj = Session((folder or places.default_library()).expanduser().absolute())
+def _start_session(ctx: click.Context, _: click.Parameter, folder: str | None) -> None:
+    if folder == "":
+        raise click.BadParameter("It is empty.")
+    ctx.obj = Session((Path(folder) if folder else places.default_library()).expanduser().absolute())
     ctx.call_on_close(ctx.obj.close)
 
 
 @click.group(cls=Root, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
     "--library",
-    type=click.Path(path_type=Path),
+    type=click.Path(),
     metavar="DIR",
     callback=_start_session,
     expose_value=False,
@@ -73,4 +76,16 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    pim(prog_name="pim")
+    try:
+        pim(prog_name="pim")
+    finally:
+        _drop_unwritten_output()
+
+
+def _drop_unwritten_output() -> None:
+    """The failure has been told. Python would try again as it ends, and complain in its own words."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

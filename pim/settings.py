@@ -2,13 +2,14 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from pim.errors import PimError
 from pim.files import replacing
 
+FILE = "settings.json"
 VARIABLES = {"encoder": "PIM_ENCODER", "rule": "PIM_RULE", "loopback_only": "PIM_LOOPBACK_ONLY"}
 CHOICES = {
     "rule": ("learned", "nearest"),
@@ -54,48 +55,63 @@ class Settings:
     plugins_off: list[str] = field(default_factory=list)
 
 
+_NAMES = {each.name for each in fields(Settings)}
+
+
 def load(folder: Path) -> Settings:
     """The settings in force: the stored ones under the environment's."""
-    given = {name: os.environ[variable] for name, variable in VARIABLES.items() if os.environ.get(variable)}
-    return _changed(_stored(folder), given)
+    stored = {name: value for name, value in _stored(folder).items() if name in _NAMES}
+    given = {name: _checked(name, text) for name, key in VARIABLES.items() if (text := os.environ.get(key))}
+    return Settings(**stored | given)
 
 
 def save(folder: Path, changes: dict[str, Any]) -> None:
     """Store `changes`, which may be spelled as text. The environment's overrides are never stored."""
-    defaults = asdict(Settings())
-    values = asdict(_changed(_stored(folder), changes))
-    with replacing(folder / "settings.json") as scratch:
-        scratch.write_text(json.dumps({k: v for k, v in values.items() if v != defaults[k]}, indent=2))
+    defaults, stored = asdict(Settings()), _stored(folder)
+    stored |= {name: _checked(name, value) for name, value in changes.items()}
+    kept = {name: value for name, value in stored.items() if value != defaults.get(name)}
+    with replacing(folder / FILE) as scratch:
+        scratch.write_text(json.dumps(kept, indent=2))
 
 
-def _stored(folder: Path) -> Settings:
-    path = folder / "settings.json"
+def _stored(folder: Path) -> dict[str, Any]:
+    """Names that this version doesn't know are passed on unchecked: a newer one may have saved them."""
+    path = folder / FILE
     try:
         stored = json.loads(path.read_bytes() or b"{}")
-        return _changed(Settings(), {k: v for k, v in stored.items() if hasattr(Settings(), k)})
+        return {name: _checked(name, value) if name in _NAMES else value for name, value in stored.items()}
     except (FileNotFoundError, NotADirectoryError):
-        return Settings()
-    except (OSError, ValueError, AttributeError, PimError) as error:
-        raise PimError(f"Can't read the settings in {path}: {error} Mend or delete that file.") from error
-
-
-def _changed(settings: Settings, changes: dict[str, Any]) -> Settings:
-    return replace(settings, **{name: _checked(name, value) for name, value in changes.items()})
+        return {}
+    except OSError as error:
+        raise PimError(f"Can't read the settings in {path}: {error.strerror}.") from error
+    except (ValueError, AttributeError, PimError) as error:
+        reason = error if isinstance(error, PimError) else "It is not a JSON object."
+        raise PimError(f"Can't read the settings in {path}. {reason} Mend or delete that file.") from error
 
 
 def _checked(name: str, value: Any) -> Any:
-    defaults = asdict(Settings())
-    if name not in defaults:
+    if name not in _NAMES:
         raise PimError(f"There is no setting called “{name}”.")
-    kind = type(defaults[name])
+    default = getattr(Settings(), name)
     try:
-        if kind is bool:
-            return SWITCH[str(value).lower()]
-        value = kind(json.loads(value) if kind in (dict, list) and isinstance(value, str) else value)
-    except (KeyError, ValueError, TypeError):
-        raise PimError(f"“{value}” is no value for {name}; its default is {defaults[name]!r}.") from None
+        value = _converted(value, type(default))
+    except (KeyError, ValueError, TypeError, OverflowError):
+        raise PimError(f"“{value}” is no value for {name}; its default is {json.dumps(default)}.") from None
     if name in CHOICES and value not in CHOICES[name]:
         raise PimError(f"The setting {name} is one of {', '.join(CHOICES[name])}, not “{value}”.")
     if name in RANGES and not RANGES[name][0] <= value <= RANGES[name][1]:
         raise PimError(f"The setting {name} lies between {RANGES[name][0]} and {RANGES[name][1]}.")
+    return value
+
+
+def _converted(value: Any, kind: type) -> Any:
+    if kind is bool:
+        return SWITCH[str(value).lower()]
+    if kind in (int, float):
+        return kind(value)
+    if kind is not str and isinstance(value, str):
+        value = json.loads(value)
+    parts = value.values() if isinstance(value, dict) else value
+    if not isinstance(value, kind) or not all(isinstance(part, str) for part in parts):
+        raise TypeError
     return value

@@ -1,13 +1,17 @@
 """The `pim` group: finds commands without importing them all, and puts errors into words."""
 
 import pkgutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from pim.api.commands import plain, say
 from pim.api.session import Session
-from pim.errors import PimError
+from pim.errors import DamagedLibraryError, PimError, PluginError
+from pim.library import upkeep
 from pim.library.places import default_library
 
 MODULES = {
@@ -40,32 +44,54 @@ class Root(click.Group):
                 command: click.Command = getattr(module, f"{cmd_name}_", None) or getattr(module, cmd_name)
                 return command
         plugins = _session(ctx).plugins
-        found = [each for each in plugins.contributions("command") if each.title == cmd_name]
-        while plugins.failures:
-            say(str(plugins.failures.pop(0)))
-        return found[-1].load() if found else None
+        for each in reversed(plugins.contributions("command")):
+            if each.title == cmd_name:
+                try:
+                    if isinstance(loaded := plugins.load(each), click.Command):
+                        return loaded
+                    raise PluginError(each.plugin, f"its “{cmd_name}” is not a click command.")
+                except PluginError as error:
+                    plugins.fail(error)
+        return None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _in_words(ctx):
+            return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError, EOFError):
-            raise
-        except Exception as error:
-            raise click.ClickException(plain(str(_session(ctx).explained(error)))) from error
+        with _in_words(ctx):
+            result = super().invoke(ctx)
+            if sys.stdout:
+                sys.stdout.flush()  # A closed pipe or a full disk may show only now.
+            return result
 
 
 def back_up_before(session: Session, command: str) -> None:
     if command in WRITERS:
-        from pim.library import upkeep
-
         library = session.library
         try:
             upkeep.daily(library)
+        except DamagedLibraryError:
+            raise  # What the command wrote would be lost with the restore.
         except (PimError, OSError) as error:
             say(f"Today's backup failed. {session.explained(error)}")
+
+
+@contextmanager
+def _in_words(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+        raise
+    except Exception as error:
+        raise click.ClickException(plain(str(_session(ctx).explained(error)))) from error
+    finally:
+        while ctx.obj and (failure := ctx.obj.untold_failure()):
+            say(str(failure))
 
 
 def _session(ctx: click.Context) -> Session:
     """`--help` lists commands before the options are read."""
     session: Session = ctx.obj or Session(default_library())
+    ctx.obj = session
     return session

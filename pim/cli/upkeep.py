@@ -56,7 +56,7 @@ def plugins(session: Session, as_json: bool) -> None:
     """List the plugins."""
     found = session.plugins
     found.contributions("command")
-    errors = {failure.args[0]: failure.args[1] for failure in found.failures}
+    errors = {failure.args[0]: failure.args[1] for failure in iter(session.untold_failure, None)}
     rows = (
         {"name": name, "on": name not in found.off, "error": errors.get(name)} for name in found.installed
     )

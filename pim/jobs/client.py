@@ -2,42 +2,52 @@
 
 import itertools
 import multiprocessing
-import queue
+import pickle
+import signal
+import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import Any, cast
+from queue import SimpleQueue
+from typing import Any
 
-from pim.errors import PimError
-from pim.jobs.messages import Advance, Cancel, Failed, Lane, Reply, Request
+from pim.errors import PimError, PluginError
+from pim.jobs.messages import PATIENCE, Advance, Cancel, Failed, Lane, Reply, Request
 from pim.jobs.worker import Application, serve
 
-PATIENCE = 180.0
 TRIES = 2
 """A job is run again after a worker's death, unless it has seen this many."""
+QUICK_PATIENCE = 1 / 6
+"""Of the usual, since the user is waiting for the quick lane."""
+
+Outbox = SimpleQueue[Request | Cancel | None]
 
 
 class Client:
-    """`deliver` is called on a thread of the client's own, once with each job's `Done` or `Failed`."""
+    """A worker starts only for a job. `deliver` is called on a thread of the client's own."""
 
-    def __init__(
-        self, start: Callable[[], Application], deliver: Callable[[Reply], None], patience: float = PATIENCE
-    ) -> None:
-        self.start = start
+    def __init__(self, start: Callable[[], Application], deliver: Callable[[Reply], None]) -> None:
+        self.process: BaseProcess | None = None
+        self.patience = PATIENCE
+        self.plugins_off: set[str] = set()
+        self._start = start
         self._deliver = deliver
-        self._patience = patience
         self._numbers = itertools.count(1)
         self._lock = threading.RLock()
         self._open: dict[int, tuple[Request, int]] = {}
-        self._outbox: queue.SimpleQueue[Request | Cancel | None] | None = None
+        """Each unanswered request, and how many deaths it has seen."""
+        self._outbox: Outbox | None = None
         self._listener: threading.Thread | None = None
         self._closed = False
-        self.process: BaseProcess | None = None
 
     def submit(self, lane: Lane, function: Callable[..., Any], *arguments: Any) -> int:
-        request = Request(next(self._numbers), lane, function, arguments)
+        """The job ends in one `Done` or `Failed`, unless the client is closed first."""
+        patience = self.patience * (QUICK_PATIENCE if lane is Lane.QUICK else 1)
+        request = Request(next(self._numbers), lane, pickle.dumps((function, arguments)), patience)
         self._post(request, 0)
         return request.job
 
@@ -47,73 +57,89 @@ class Client:
                 self._open[job] = (self._open[job][0], TRIES)
                 self._outbox.put(Cancel(job))
 
-    def restart(self) -> None:
-        """Go on with a new worker, made by the current `start`."""
-        with self._lock:
-            if self.process is not None:
-                self.process.kill()
-
     def close(self) -> None:
+        """Every write is a transaction, so the worker has nothing to finish."""
         with self._lock:
             self._closed = True
-            self.restart()
+            if self.process is not None:
+                self.process.kill()
         if self._listener is not None:
             self._listener.join()
 
     def _post(self, request: Request, deaths: int) -> None:
         with self._lock:
             if not self._closed:
-                self._open[request.job] = (request, deaths)
                 self._outbox = self._outbox or self._launch()
-                self._outbox.put(request)
+                self._open[request.job] = (request, deaths)
+                self._outbox.put(replace(request, plugins_off=frozenset(self.plugins_off)))
 
-    def _launch(self) -> "queue.SimpleQueue[Request | Cancel | None]":
-        context, outbox = multiprocessing.get_context("spawn"), queue.SimpleQueue[Request | Cancel | None]()
+    def _launch(self) -> Outbox:
+        context, outbox = multiprocessing.get_context("spawn"), Outbox()
         ours, theirs = context.Pipe()
-        self.process = context.Process(target=serve, args=(theirs, self.start, self._patience), name="worker")
-        self.process.start()
-        theirs.close()
-        # A full pipe blocks its writer, which must not be the window's thread.
-        writer = threading.Thread(target=self._write, args=(ours, outbox), daemon=True)
-        self._listener = threading.Thread(target=self._listen, args=(ours, writer), daemon=True)
-        writer.start()
+        process = context.Process(target=serve, args=(theirs, self._start), name="worker")
+        with theirs, _interrupts_held():
+            process.start()
+        self.process = process
+        self._listener = threading.Thread(target=self._attend, args=(process, ours, outbox), daemon=True)
         self._listener.start()
         return outbox
 
-    def _write(self, connection: Connection, outbox: "queue.SimpleQueue[Request | Cancel | None]") -> None:
-        while message := outbox.get():
-            try:
-                connection.send(message)
-            except OSError:
-                return
-            except Exception as error:  # Pickling raises several kinds.
-                self._pass_on(
-                    Failed(message.job, PimError(f"A job could not be sent to the worker: {error}"))
-                )
-
-    def _listen(self, connection: Connection, writer: threading.Thread) -> None:
+    def _attend(self, process: BaseProcess, connection: Connection, outbox: Outbox) -> None:
+        """One worker, from its start until its jobs have been passed to the next."""
+        # A full pipe blocks its writer, which must not be the window's thread.
+        writer = threading.Thread(target=_write, args=(connection, outbox), daemon=True)
+        writer.start()
         with suppress(EOFError, OSError):
             while True:
-                self._pass_on(connection.recv())
+                self._pass_on(_unpacked(*connection.recv()))
         with self._lock:
-            process, outbox = cast(BaseProcess, self.process), self._outbox
             orphans, self._open, self._outbox, self.process = self._open, {}, None, None
         process.kill()
-        if outbox is not None:
-            outbox.put(None)
+        outbox.put(None)
         writer.join()
         process.join()
         connection.close()
         for request, deaths in orphans.values():
             if deaths + 1 < TRIES:
                 self._post(request, deaths + 1)
-            elif not self._closed:
-                self._deliver(
+            else:
+                self._pass_on(
                     Failed(request.job, PimError("The background worker stopped. Nothing was lost."))
                 )
 
     def _pass_on(self, reply: Reply) -> None:
-        if not isinstance(reply, Advance):
-            with self._lock:
+        with self._lock:
+            if not isinstance(reply, Advance):
                 self._open.pop(reply.job, None)
-        self._deliver(reply)
+            if isinstance(reply, Failed) and isinstance(reply.error, PluginError):
+                self.plugins_off.add(reply.error.args[0])
+            if not self._closed:
+                self._deliver(reply)
+
+
+def _write(connection: Connection, outbox: Outbox) -> None:
+    with suppress(OSError):
+        while message := outbox.get():
+            connection.send(message)
+
+
+def _unpacked(job: int, packed: bytes) -> Reply:
+    try:
+        reply: Reply = pickle.loads(packed)
+    except Exception as error:  # A plugin's classes may raise anything.
+        return Failed(job, PimError(f"A job's result could not be read: {error}"))
+    return reply
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A terminal's Ctrl+C also reaches the worker, which inherits this deafness from its first moment."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it would let them in again.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

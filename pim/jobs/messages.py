@@ -1,11 +1,13 @@
 """What the window and the worker say to each other."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
 from pim.errors import PimError
+
+PATIENCE = 180.0
+"""Seconds for which a plugin may work without reporting progress."""
 
 
 class Lane(Enum):
@@ -21,12 +23,16 @@ class Lane(Enum):
 
 @dataclass(frozen=True)
 class Request:
-    """Call `function(library, *arguments)`, with `progress=` if it takes that."""
+    """Call `function(library, *arguments)`, with `progress=` if it takes that.
+
+    The two are pickled apart from the request, since unpickling imports code that may raise or hang.
+    """
 
     job: int
     lane: Lane
-    function: Callable[..., Any]
-    arguments: tuple[Any, ...]
+    call: bytes
+    patience: float
+    plugins_off: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,29 @@
 """Work that nobody asks for: the daily clean-up, and the steps that keep derived data current."""
 
 import time
+from contextlib import suppress
 
 from pim.contracts import Progress, silently
 from pim.library import automatic, backups, learning
 from pim.library.library import Library
+from pim.store.database import BACKUPS
 
 DAY = 86_400
+ABANDONED_SECONDS = 3600
 SLICE = 256
 """Items encoded between looks at the clock."""
 
 
 def daily(library: Library) -> None:
     """Back up, then remove what is past keeping. Does nothing the second time in a day."""
-    store, stamp, today = library.store, library.cache / "tidied", time.strftime("%Y-%m-%d").encode()
-    if (stamp.exists() and stamp.read_bytes() == today) or store.reader.is_empty():
+    store, stamp, today = library.store, library.folder / "tidied", time.strftime("%Y-%m-%d").encode()
+    if (
+        (stamp.exists() and stamp.read_bytes() == today)
+        or store.reader.is_empty()
+        or not store.db.is_writable()
+    ):
         return
+    _sweep(library)
     backups.make_daily(library)
     now = int(time.time())
     with store.db.write():
@@ -25,17 +33,30 @@ def daily(library: Library) -> None:
             store.items.delete(store.items.marked("dropped"), tombstones=False)
         if days := library.settings.keep_days:
             store.items.delete(store.items.untouched(seen_before=now - days * DAY))
-    library.cache.mkdir(exist_ok=True)
     stamp.write_bytes(today)
 
 
-def index(library: Library, progress: Progress = silently) -> bool:
-    return library.index.sync(progress)
+def mend_cache(library: Library) -> None:
+    """Make the cache, private to the user, and clear any file that stands where it needs a folder."""
+    cache = library.cache
+    with suppress(OSError):
+        for path in (cache, *cache.glob("*"), *cache.glob("space/*"), *cache.glob("plugins/*")):
+            if not path.is_dir():
+                path.unlink(missing_ok=True)
+        cache.mkdir(mode=0o700, exist_ok=True)
+
+
+def index(library: Library, progress: Progress = silently) -> str | None:
+    """Catch up, and return the index's cursor."""
+    mend_cache(library)
+    library.index.sync(progress)
+    return library.index.cursor
 
 
 def learn(library: Library, progress: Progress = silently) -> bool:
     """Catch up, retrain and apply automatic tags. Returns whether the space or the model changed."""
     before = (library.space, library.trained)
+    mend_cache(library)
     learning.catch_up(library, progress)
     learning.trained(library, progress)
     automatic.apply(library, progress)
@@ -56,3 +77,12 @@ def encode(library: Library, seconds: float, progress: Progress = silently) -> t
         progress("Encoding", len(order) - remaining, len(order))
         remaining = library.spaces.encode(order, SLICE, silently)
     return waiting - remaining, remaining
+
+
+def _sweep(library: Library) -> None:
+    """Remove what killed processes left half written, which may be as large as the database."""
+    for folder in (library.folder / BACKUPS, library.cache):
+        for path in folder.rglob(".*.part*"):
+            with suppress(OSError):
+                if path.stat().st_mtime < time.time() - ABANDONED_SECONDS:
+                    path.unlink()

@@ -1,22 +1,25 @@
-"""Connections, transactions and migrations, with SQLite's errors put into the user's words."""
+"""Connections, transactions and migrations."""
 
 import json
 import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from pim.errors import DamagedLibraryError, LibraryError
+from pim.errors import LibraryError
 from pim.files import replacing
 from pim.model import Ids
+from pim.store.claims import claim
+from pim.store.failures import damaged, explained, in_words
 from pim.store.schema import MIGRATIONS
 
 FILE = "library.db"
+BACKUPS = "backups"
 WAIT_SECONDS = 30
 IN = "IN (SELECT value FROM json_each(?))"
 """With `listed`, a membership test for any number of values: f"WHERE id {IN}"."""
@@ -37,21 +40,23 @@ class Database:
         """Rewritten after every commit, so that a window can watch for changes without polling."""
         self._local = threading.local()
         self._connections: dict[int, sqlite3.Connection] = {}
-        try:
+        with ExitStack() as opened:
+            opened.enter_context(claim(folder))
+            opened.callback(self._disconnect)
             self._migrate()
-        except LibraryError:
-            self.close()
-            raise
+            self._opened = opened.pop_all()
 
     def close(self) -> None:
-        while self._connections:
-            self._connections.popitem()[1].close()
+        self._opened.close()
+
+    def is_writable(self) -> bool:
+        return os.access(self.path.parent, os.W_OK) and os.access(self.path, os.W_OK)
 
     def rows(self, sql: str, *values: Any) -> list[Any]:
         try:
             return self._connection().execute(sql, values).fetchall()
         except sqlite3.DatabaseError as error:
-            raise self._explained(error) from error
+            raise explained(error, self.path) from error
 
     def value(self, sql: str, *values: Any) -> Any:
         """The first column of the first row, or None."""
@@ -76,13 +81,11 @@ class Database:
             yield
             return
         before = connection.total_changes
-        try:
+        with in_words(self.path), connection:
             connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             connection.execute("BEGIN IMMEDIATE")
-            with connection:
-                yield
-        except sqlite3.DatabaseError as error:
-            raise self._explained(error) from error
+            self._format()  # A newer Eigentag may have migrated it since it was opened.
+            yield
         if connection.total_changes != before:
             self.ring()
 
@@ -104,27 +107,22 @@ class Database:
 
     def copy_to(self, path: Path) -> None:
         """Write a consistent, checked copy while others go on working."""
-        try:
-            with replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:
-                self._connection().backup(copy)
-                copy.execute("PRAGMA journal_mode = DELETE")
-                if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                    raise self._damaged()
-        except sqlite3.DatabaseError as error:
-            raise self._explained(error) from error
+        with in_words(self.path), replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:
+            self._connection().backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+            if not _is_sound(copy):
+                raise damaged(self.path)
 
     def _connection(self) -> sqlite3.Connection:
         connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
         if connection is None:
             address = self.path.resolve().as_uri()
-            if not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-wal").exists():
+            if not self.is_writable() and not Path(f"{self.path}-wal").exists():
                 address += "?immutable=1"  # SQLite can't make its shared-memory file there.
-            try:
+            with in_words(self.path):
                 connection = sqlite3.connect(
                     address, WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
                 )
-            except sqlite3.DatabaseError as error:
-                raise self._explained(error) from error
             # Thread ids are reused, so the connections of finished threads don't pile up.
             if finished := self._connections.get(threading.get_ident()):
                 finished.close()
@@ -133,6 +131,10 @@ class Database:
             self.rows("PRAGMA journal_size_limit = 16777216")
             self.rows("PRAGMA cache_size = -16000")
         return connection
+
+    def _disconnect(self) -> None:
+        while self._connections:
+            self._connections.popitem()[1].close()
 
     def _format(self) -> int:
         found: int = self.value("PRAGMA user_version")
@@ -144,58 +146,49 @@ class Database:
         return found
 
     def _migrate(self) -> None:
-        if self._format() == len(MIGRATIONS) and self.value("PRAGMA journal_mode") == "wal":
-            return
-        if not os.access(self.path.parent, os.W_OK) and self._format() == len(MIGRATIONS):
+        backups = self.path.with_name(BACKUPS)
+        # SQLite would take an emptied file for a new database, and delete the log beside it.
+        if not self.path.stat().st_size and any(backups.glob("*.db")):
+            raise damaged(self.path, "empty or missing")
+        if self._format() == len(MIGRATIONS) and (
+            self.value("PRAGMA journal_mode") == "wal" or not self.is_writable()
+        ):
             return
         from filelock import FileLock
 
         # Switching to WAL doesn't wait for other processes, as a transaction would.
         with FileLock(self.path.with_name("migration.lock")):
             found = self._format()
+            if found <= 0 and self.value("SELECT 1 FROM sqlite_master"):
+                raise LibraryError(f"{self.path} belongs to another program. Choose another folder.")
             if 0 < found < len(MIGRATIONS):
-                self.copy_to(self.path.parent / "backups" / f"format-{found}.db")
+                self.copy_to(backups / f"format-{found}.db")
             self.rows("PRAGMA journal_mode = WAL")
-            script = "".join(MIGRATIONS[found:])
-            try:
-                self._connection().executescript(
-                    f"BEGIN IMMEDIATE; {script}; DELETE FROM undo;"
-                    f"PRAGMA user_version = {len(MIGRATIONS)}; COMMIT"
-                )
-            except sqlite3.DatabaseError as error:
-                raise self._explained(error) from error
+            if found < len(MIGRATIONS):
+                self._upgrade("".join(MIGRATIONS[found:]))
 
-    def _damaged(self) -> DamagedLibraryError:
-        return DamagedLibraryError(
-            f"The library's database, {self.path}, is damaged. `pim restore` brings back the latest backup."
-        )
-
-    def _explained(self, error: sqlite3.DatabaseError) -> LibraryError:
-        folder = self.path.parent
-        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
-            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-                return self._damaged()
-            case sqlite3.SQLITE_FULL:
-                return LibraryError(f"The disk that holds {folder} is full. Free some space and try again.")
-            case sqlite3.SQLITE_IOERR:
-                return LibraryError(f"The disk that holds {folder} is full or failing; nothing was changed.")
-            case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
-                return LibraryError(f"The library in {folder} is read-only, so nothing can be saved.")
-            case sqlite3.SQLITE_BUSY:
-                return LibraryError(
-                    f"Another program has kept the library locked for {WAIT_SECONDS} seconds."
-                )
-        return LibraryError(f"The library in {folder} refused a change: {error}.")
+    def _upgrade(self, script: str) -> None:
+        """One transaction. Foreign keys are off, or rebuilding a table would delete what refers to it."""
+        with in_words(self.path), self._connection() as connection:
+            connection.executescript(
+                f"PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE; {script};"
+                f"DELETE FROM undo; PRAGMA user_version = {len(MIGRATIONS)}"
+            )
+        self.rows("PRAGMA foreign_keys = ON")
 
 
 def check_copy(path: Path) -> None:
     """Refuse a file that is not a sound library which this version can open."""
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as copy:
-            sound = copy.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
+            sound = _is_sound(copy)
             copy.execute("SELECT 1 FROM items, pairs LIMIT 0")
             (found,) = copy.execute("PRAGMA user_version").fetchone()
     except sqlite3.DatabaseError as error:
         raise LibraryError(f"{path} is not a backup that can be read: {error}.") from error
     if not sound or found > len(MIGRATIONS):
         raise LibraryError(f"{path} is {'from a newer Eigentag' if sound else 'damaged'}.")
+
+
+def _is_sound(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))

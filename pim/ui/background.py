@@ -12,6 +12,8 @@ from pim.ui.desk import Desk, later
 
 QUIET_MS = 600
 """Learning waits until changes pause for this long."""
+WANTED_MS = 100
+"""Gathers the requests for a missing index, and brakes them if it stays unreadable."""
 HOUR_MS = 3_600_000
 FIRST_SLICE, LONGEST_SLICE = 2.0, 60.0
 """Seconds of encoding between trainings. They double, so that the first suggestions improve soonest."""
@@ -27,26 +29,35 @@ class Background(QObject):
         self._encoder: str | None = None
         """The encoder that was last asked for."""
         self._paused = False
+        self._indexed: str | None = None
+        """The index's cursor when the window last heard of it. Other jobs and processes move it too."""
+        self._wanted = later(self, WANTED_MS, self._index_afresh)
         self._quiet = later(self, QUIET_MS, self._learn)
         self._hourly = later(self, HOUR_MS, self._each_hour)
 
     def start(self) -> None:
         self._desk.changed.connect(self._index)
         self._desk.changed.connect(self._quiet.start)
-        self._desk.index_wanted.connect(self._index)
+        self._desk.index_wanted.connect(lambda: self._wanted.isActive() or self._wanted.start())
+        self._desk.plugin_failed.connect(self._quiet.start)
         self._index()
         self._learn()
         self._each_hour()
 
     def is_idle(self) -> bool:
-        return not (self._quiet.isActive() or self._desk.jobs.running)
+        return not (self._quiet.isActive() or self._wanted.isActive() or self._desk.jobs.running)
 
     def _index(self) -> None:
-        def done(changed: bool) -> None:
-            if changed:
+        def done(cursor: str | None) -> None:
+            if cursor != self._indexed:
+                self._indexed = cursor
                 self._desk.indexed.emit()
 
         self._run("index", Lane.INDEX, self._index, done, upkeep.index, shown="Indexing")
+
+    def _index_afresh(self) -> None:
+        self._indexed = None
+        self._index()
 
     def _learn(self) -> None:
         def done(changed: bool) -> None:

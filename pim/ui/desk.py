@@ -1,5 +1,6 @@
 """What every part of the window shares: the library, the worker, and word of what happened."""
 
+import time
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec
 
@@ -13,6 +14,7 @@ from pim.ui.jobs import Jobs
 
 P = ParamSpec("P")
 SETTLE_MS = 120
+REPEAT_SECONDS = 3
 
 
 def later(parent: QObject, milliseconds: int, call: Callable[[], object]) -> QTimer:
@@ -48,6 +50,9 @@ class Desk(QObject):
         self.jobs = Jobs(session, self)
         self.jobs.problem.connect(self.report)
         self._styled = self.library.settings
+        self._failed: set[str] = set()
+        self._uncaught: dict[str, float] = {}
+        self._is_damaged = False
         self._settle = later(self, SETTLE_MS, self.look)
         self._watcher = QFileSystemWatcher(self)
         self._watcher.fileChanged.connect(lambda: self._settle.isActive() or self._settle.start())
@@ -87,11 +92,22 @@ class Desk(QObject):
     def report(self, error: BaseException) -> None:
         explained = self.session.explained(error)
         if isinstance(explained, PluginError):
-            self.jobs.switch_off(explained.args[0])
+            if (plugin := explained.args[0]) in self._failed:
+                return
+            self._failed.add(plugin)
+            self.session.switch_off([plugin])
+            self.jobs.client.plugins_off.add(plugin)
             self.plugin_failed.emit()
-        if isinstance(explained, DamagedLibraryError):
+        if isinstance(explained, DamagedLibraryError) and not self._is_damaged:
+            self._is_damaged = True
             self.damaged.emit()
         self.say(str(explained))
+
+    def report_uncaught(self, error: BaseException) -> None:
+        """Showing a message paints the window, so an error in painting would come round for ever."""
+        if time.monotonic() >= self._uncaught.get(repr(error), 0):
+            self._uncaught[repr(error)] = time.monotonic() + REPEAT_SECONDS
+            self.report(error)
 
     def close(self) -> None:
         self._settle.stop()
@@ -107,7 +123,10 @@ class Desk(QObject):
 
     def look(self) -> None:
         self._watch()
-        self.library.reload_settings()
+        try:
+            self.library.reload_settings()
+        except PimError as error:
+            self.report_uncaught(error)
         if self.library.settings != self._styled:
             self._styled = self.library.settings
             self.restyled.emit()

@@ -33,9 +33,10 @@ class Jobs(QObject):
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
-        self._session = session
         self._replied.connect(self._receive, Qt.ConnectionType.QueuedConnection)
-        self.client = Client(self._start(), self._replied.emit)
+        self.client = Client(partial(Session, session.folder), self._replied.emit)
+        self.client.plugins_off.update(session.plugins.off)
+        session.closing.callback(self.client.close)
         self.running: dict[int, Running] = {}
 
     def run(
@@ -76,16 +77,9 @@ class Jobs(QObject):
             if running.failed:
                 running.failed(CancelledError())
 
-    def switch_off(self, plugin: str) -> None:
-        self._session.plugins.off.add(plugin)
-        self.client.start = self._start()
-
     def close(self) -> None:
         self.running.clear()
         self.client.close()
-
-    def _start(self) -> Callable[[], Session]:
-        return partial(Session, self._session.folder, tuple(self._session.plugins.off))
 
     def _receive(self, reply: Reply) -> None:
         running = self.running.get(reply.job)

@@ -1,5 +1,6 @@
 """The window's size, its panes' widths and its folded rows, remembered in the library's folder."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,8 @@ def restore(window: "Window") -> None:
 
 def save(window: "Window") -> None:
     stored = _file(window.desk.library.folder)
+    with suppress(OSError):
+        Path(stored.fileName()).touch(mode=0o600)
     stored.setValue("geometry", window.saveGeometry())
     stored.setValue("panes", window.panes.saveState())
     stored.setValue("reader", window.reader.saveState())
