@@ -33,9 +33,9 @@ def main() -> None:
     if testing:
         run_tests(sys.argv[2:])
 
-    from pim import app
+    from pim import __main__ as command
 
-    app.main()
+    command.main()
 
 
 def run_tests(arguments: list[str]) -> NoReturn:

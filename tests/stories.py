@@ -10,7 +10,7 @@ WORDS = {
     "cycling": "pedal saddle chain derailleur tyre spoke brake gravel helmet sprint gear handlebar",
     "chess": "pawn bishop rook gambit checkmate castling endgame knight opening stalemate queen blunder",
 }
-FILLER = [
+FILLER = "morning notes simple guide weekend first better little common often useful story local week"
     "morning",
     "notes",
     "simple",
@@ -32,7 +32,7 @@ def story(subject, number, **fields):
     chance = random.Random(f"{subject}{number}")
     words = WORDS[subject].split()
     title = f"{' '.join(chance.sample(words, 3)).capitalize()} {number}"
-    text = " ".join(chance.sample(chance.sample(words, 6) + chance.sample(FILLER, 5), 11))
+    text = " ".join(chance.sample(chance.sample(words, 6) + chance.sample(FILLER.split(), 5), 11))
     fields = {
         "url": f"https://example.org/{subject}/{number}",
         "date": 1_700_000_000 + 3600 * number,

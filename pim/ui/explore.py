@@ -5,14 +5,14 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from pim.api.widgets import Notice, column, frame, row
 from pim.api.widgets.basics import menu_text
-from pim.ui.plugin_host import PluginHost
+from pim.ui.plugin_host import PluginHost, PluginSlot
 
 
 class Explore(QWidget):
     def __init__(self, host: PluginHost) -> None:
         super().__init__()
         self._host, self.views = host, host.contributions("view")
-        self._made: dict[int, QWidget] = {}
+        self._made: dict[int, PluginSlot] = {}
         self.tabs, self._stack, notice = QTabBar(expanding=False), QStackedWidget(), Notice()
         self.tabs.setAccessibleName("Ways to explore")
         for view in self.views:
@@ -29,8 +29,9 @@ class Explore(QWidget):
     def pick(self, title: str) -> None:
         self.tabs.setCurrentIndex([view.title for view in self.views].index(title))
 
-    def view(self) -> QWidget:
-        return self._made[self.tabs.currentIndex()]
+    def view(self) -> QWidget | None:
+        content: QWidget | None = self._made[self.tabs.currentIndex()].content
+        return content
 
     def showEvent(self, event: QShowEvent) -> None:
         self._open()
@@ -40,6 +41,6 @@ class Explore(QWidget):
         if tab < 0 or not self.isVisible():
             return
         if tab not in self._made:
-            self._made[tab] = self._host.widget(self.views[tab])
+            self._made[tab] = self._host.slot(self.views[tab])
             self._stack.addWidget(self._made[tab])
-        self._stack.setCurrentWidget(self.view())
+        self._stack.setCurrentWidget(self._made[tab])

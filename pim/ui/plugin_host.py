@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from pim.api.registry import Contribution, Role
 from pim.api.widgets import Notice
@@ -12,7 +12,7 @@ from pim.errors import PimError, PluginError
 from pim.jobs.messages import Lane
 from pim.library import tagging
 from pim.library.browse import Scope
-from pim.model import Ids
+from pim.model import Ids, Item
 from pim.store.database import Some
 from pim.ui.desk import Desk
 from pim.ui.dialogs.prompts import ask_tag
@@ -28,17 +28,8 @@ class PluginHost:
     def contributions(self, role: Role) -> list[Contribution]:
         return self._desk.session.plugins.contributions(role)
 
-    def widget(self, contribution: Contribution) -> QWidget:
-        try:
-            made: QWidget = contribution.load()(self)
-        except Exception as error:
-            failure = self._desk.session.explained(error)
-            if not isinstance(failure, PluginError):
-                failure = PluginError(contribution.plugin, str(failure))
-            self._desk.report(failure)
-            made = notice = Notice()
-            notice.say("", str(failure))
-        return made
+    def slot(self, contribution: Contribution) -> "PluginSlot":
+        return PluginSlot(self._desk, self, contribution)
 
     def ask(
         self, key: str, contribution: Contribution, *arguments: Any, done: Callable[[Any], object]
@@ -86,3 +77,33 @@ class PluginHost:
 
     def notify(self, message: str) -> None:
         self._desk.say(message)
+
+
+class PluginSlot(QStackedWidget):
+    """Holds a plugin's view or panel, and a message in its place once the plugin has failed."""
+
+    def __init__(self, desk: Desk, host: PluginHost, contribution: Contribution) -> None:
+        super().__init__()
+        self._plugins, self._plugin = desk.session.plugins, contribution.plugin
+        self.content: Any = None
+        notice = Notice()
+        notice.say("", f"The plugin “{contribution.plugin}” failed, and is off until the next start.")
+        self.addWidget(notice)
+        desk.plugin_failed.connect(self._drop)
+        try:
+            if self._plugin not in self._plugins.off:
+                self.content = contribution.load()(host)
+                self.setCurrentIndex(self.addWidget(self.content))
+        except (Exception, SystemExit) as error:
+            failure = desk.session.explained(error)
+            blamed = isinstance(failure, PluginError)
+            desk.report(failure if blamed else PluginError(self._plugin, str(failure)))
+
+    def show_item(self, item: Item) -> None:
+        if self.content is not None:
+            self.content.show_item(item)
+
+    def _drop(self) -> None:
+        if self._plugin in self._plugins.off:
+            self.setCurrentIndex(0)
+            self.content = None

@@ -142,8 +142,9 @@ class Window(QMainWindow):
             self.desk.close()
             return
         event.ignore()
+        backup, self.chosen_backup = self.chosen_backup, None
         text = "The open note could not be saved. Copy its text somewhere before you quit."
-        confirm(self, "A note is not saved", text, "Quit and lose it", self._quit_anyway)
+        confirm(self, "A note is not saved", text, "Quit and lose it", partial(self._quit_anyway, backup))
 
     def _connect(self) -> None:
         desk, tree = self.desk, self.sidebar.tree
@@ -193,6 +194,6 @@ class Window(QMainWindow):
         theme.apply(self.desk.library.settings.theme)
         self.commands.bind(self.desk.library.settings.keys)
 
-    def _quit_anyway(self) -> None:
-        self._closing = True
+    def _quit_anyway(self, backup: Path | None) -> None:
+        self._closing, self.chosen_backup = True, backup
         self.close()

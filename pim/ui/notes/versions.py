@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 
 from pim.api.widgets import label, row
 from pim.library import notes
+from pim.model import Kind
 from pim.ui.desk import Desk
 from pim.ui.dialogs.base import Dialog
 
@@ -24,7 +25,8 @@ class VersionsDialog(Dialog):
         )
         self.list.currentRowChanged.connect(self._show)
         self.list.setCurrentRow(0)
-        self.ok.setEnabled(bool(self._versions))
+        # An import can leave versions on an article or bookmark, which can be read and copied.
+        self.ok.setEnabled(bool(self._versions) and desk.workspace.item(note).kind == Kind.NOTE)
         if self._versions:
             self.fill(
                 label("Restoring keeps the present text as a version too.", "muted"),
@@ -33,7 +35,7 @@ class VersionsDialog(Dialog):
         else:
             self.fill(
                 label(
-                    "This note has none yet. One is kept every few minutes while you write.",
+                    "There are none yet. A note keeps one every few minutes while you write.",
                     "muted",
                     wrap=True,
                 )

@@ -8,7 +8,7 @@ from pim.jobs.messages import Lane
 from pim.library import browse, marks, notes
 from pim.library.library import Library
 from pim.library.words import counted
-from pim.model import Ids, Kind, SavedSearch
+from pim.model import Ids, SavedSearch
 from pim.ui.desk import Desk
 from pim.ui.dialogs.prompts import ask_tag, confirm
 from pim.ui.dialogs.saved_search import SavedSearchDialog
@@ -111,7 +111,7 @@ class ReaderActions:
 
     def show_versions(self) -> None:
         item = self._detail.item
-        if item and item.kind == Kind.NOTE and self._detail.editor.save():
+        if item and self._detail.editor.save():
             VersionsDialog(self._reader, self._desk, item.id).open()
 
     def save_search(self) -> None:

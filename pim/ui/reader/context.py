@@ -1,22 +1,16 @@
 """The strip under an item: the plugins' panels, and the notes that link here. Only the open one works."""
 
-from typing import Protocol, cast
-
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
 
 from pim.api.widgets import ItemList, Notice, column, row, tool
 from pim.api.widgets.basics import menu_text
 from pim.model import Item
 from pim.ui.desk import Desk, later
-from pim.ui.plugin_host import PluginHost
+from pim.ui.plugin_host import PluginHost, PluginSlot
 
 HEIGHT = 150
 SETTLE_MS = 60
 """Skimming down a list asks the panels for nothing."""
-
-
-class Panel(Protocol):
-    def show_item(self, item: Item) -> None: ...
 
 
 class Backlinks(QStackedWidget):
@@ -43,7 +37,7 @@ class Context(QFrame):
         self._host, self._item = host, Item()
         self._plugins = sorted(host.contributions("panel"), key=lambda each: each.title != "Related")
         self.backlinks, self.tabs, self._stack = Backlinks(desk), QTabBar(expanding=False), QStackedWidget()
-        self._made: dict[int, QWidget] = {len(self._plugins): self.backlinks}
+        self._made: dict[int, PluginSlot | Backlinks] = {len(self._plugins): self.backlinks}
         self._stack.addWidget(self.backlinks)
         self._stack.setFixedHeight(HEIGHT)
         for title in (*(each.title for each in self._plugins), "Backlinks"):
@@ -81,8 +75,7 @@ class Context(QFrame):
         if not self.is_open():
             return
         if tab not in self._made:
-            self._made[tab] = self._host.widget(self._plugins[tab])
+            self._made[tab] = self._host.slot(self._plugins[tab])
             self._stack.addWidget(self._made[tab])
         self._stack.setCurrentWidget(self._made[tab])
-        if tab == len(self._plugins) or self._plugins[tab] in self._host.contributions("panel"):
-            cast(Panel, self._made[tab]).show_item(self._item)
+        self._made[tab].show_item(self._item)
