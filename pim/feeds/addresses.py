@@ -70,6 +70,8 @@ def web_link(link: str, base: str | None = None) -> str | None:
     link = _CONTROL.sub("", link).strip()
     if not link:
         return None
+    if link.startswith("www."):
+        link = f"//{link}"
     try:
         parts = urlsplit(urljoin(base or ("https:" if link.startswith("//") else ""), link))
         if parts.scheme not in _PORTS or not parts.hostname or parts.port == 0:

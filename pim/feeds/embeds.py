@@ -2,6 +2,8 @@
 
 import re
 from html import escape
+from itertools import chain, zip_longest
+from secrets import token_hex
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -20,6 +22,8 @@ _PLAINER = dict.fromkeys(_SECTIONS.split(), "div") | {
 }
 _NEEDS_WORK = re.compile(rf"<(?:ima?ge?|table|{'|'.join(_PLAYERS)})\b", re.IGNORECASE)
 _UNKNOWN_TO_QT = re.compile(rf"<(/?)({'|'.join(_PLAINER)})(?=[\s>])", re.IGNORECASE)
+_CELL = re.compile(r"<(/?)(?:table|caption|td|th)(?=[ >])")
+_ROW = re.compile(r"</?(?:thead|tbody|tfoot|tr)(?: [^<>]*)?>")
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src", "data-srcset", "srcset")
 _TRACKER = re.compile(
     r"//(?:feeds\d?\.feedburner\.com/~|feedproxy\.google\.com/~|(?:stats|pixel)\.(?:wordpress|wp)\.com/"
@@ -45,8 +49,7 @@ def simplify(html: str, base: str | None) -> str:
         previous = _mend_image(image, base, previous) or previous
     for player in reversed(body.css(", ".join(_PLAYERS))):
         _link_to_player(player, base)
-    _flatten_tables(body)
-    return body.inner_html or ""
+    return _without_layout_tables(body)
 
 
 def _mend_image(image: LexborNode, base: str | None, previous: str | None) -> str | None:
@@ -93,28 +96,20 @@ def _link_to_player(player: LexborNode, base: str | None) -> None:
     player.decompose()
 
 
-def _flatten_tables(body: LexborNode) -> None:
-    """Turn each table that is not a grid of data into a run of blocks. No table is left inside another."""
-    for table in reversed(body.css("table")):
-        groups = list(table.iter())
-        rows = [row for group in groups for row in group.iter() if row.tag == "tr"]
-        cells = [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in rows]
-        if _holds_data(table, cells):
-            continue
-        # The stand-in marks the place, so that the tables around this one count as layout too.
-        blocks = LexborHTMLParser("<div data-table></div>").css("div")[0]
-        captions = [group for group in groups if group.tag == "caption"]
-        blocks.inner_html = "".join(
-            f"<div{_direction(cell, table)}>{cell.inner_html}</div>"
-            for row in [captions, *cells]
-            for cell in row
-        )
-        table.replace_with(blocks)
+def _without_layout_tables(body: LexborNode) -> str:
+    """Each table that is not a grid of data becomes a run of blocks. No table is left inside another."""
+    grids = [table for table in body.css("table") if _holds_data(table)]
+    kept, stand_in = [grid.html or "" for grid in grids], token_hex(8)
+    for grid in grids:
+        grid.replace_with(stand_in)
+    flat = _CELL.sub(r"<\1div", _ROW.sub("", body.inner_html or ""))
+    return "".join(chain.from_iterable(zip_longest(flat.split(stand_in), kept, fillvalue="")))
 
 
-def _holds_data(table: LexborNode, rows: list[list[LexborNode]]) -> bool:
-    if table.attributes.get("role") == "presentation" or len(table.css("table, [data-table]")) > 1:
+def _holds_data(table: LexborNode) -> bool:
+    if table.attributes.get("role") == "presentation" or len(table.css("table")) > 1:
         return False
+    rows = [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in table.css("tr")]
     widest = max((sum(_span(cell, "colspan") for cell in row) for row in rows), default=0)
     overhangs = any(_span(cell, "rowspan") > len(rows) for row in rows for cell in row)
     if overhangs or widest > WIDEST_TABLE or widest * len(rows) > LARGEST_TABLE:
@@ -125,8 +120,3 @@ def _holds_data(table: LexborNode, rows: list[list[LexborNode]]) -> bool:
 def _span(cell: LexborNode, name: str) -> int:
     digits = re.search(r"[0-9]{1,9}", (cell.attributes.get(name) or "").lstrip("0"))
     return int(digits[0]) if digits else 1
-
-
-def _direction(*nodes: LexborNode) -> str:
-    given = next(filter(None, (node.attributes.get("dir") for node in nodes)), None)
-    return f' dir="{escape(given)}"' if given else ""

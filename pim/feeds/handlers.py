@@ -47,6 +47,7 @@ class _Fields(dict[str, Any]):
 
 
 class Handler(_FeedParserMixin):  # type: ignore[misc]
+    incontent: int
     can_be_relative_uri: frozenset[str] = frozenset()
 
     def begin(self, address: str | None) -> None:

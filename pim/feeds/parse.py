@@ -58,7 +58,7 @@ def _read(data: bytes, url: str | None, content_type: str | None) -> Document:
         return read_xml(xml, prolog, url, is_atom=root == "feed")
     if root == "opml":
         raise FeedError("This is a list of subscriptions (OPML), not a feed. Import it instead.")
-    if root or re.search(r"<(?:!doctype html|html|body|p|a)\b", text[:4096], re.IGNORECASE):
+    if root or re.match(r"<(?:!doctype html|html|body|p|a)\b", text, re.IGNORECASE):
         raise WebPageError("This is a web page, not a feed.")
     raise FeedError("This is not an RSS, Atom or JSON feed.")
 
@@ -66,10 +66,14 @@ def _read(data: bytes, url: str | None, content_type: str | None) -> Document:
 def _newest_revisions(entries: list[Entry]) -> list[Entry]:
     newest: dict[object, Entry] = {}
     for position, entry in enumerate(entries):
-        key = (entry.guid, entry.link) if entry.guid else position
-        if key not in newest or (parse_date(entry.updated) or 0) > (parse_date(newest[key].updated) or 0):
+        key = (entry.guid, entry.link or entry.title.text) if entry.guid else position
+        if key not in newest or _revised(entry) > _revised(newest[key]):
             newest[key] = entry
     return list(newest.values())
+
+
+def _revised(entry: Entry) -> int:
+    return next(filter(None, map(parse_date, [entry.updated, *entry.dates])), 0)
 
 
 def _item(entry: Entry, base: str | None, day_first: bool) -> Item:
@@ -90,7 +94,7 @@ def _item(entry: Entry, base: str | None, day_first: bool) -> Item:
 def _categories(entry: Entry) -> tuple[str, ...]:
     """A lone category is split at commas. Beside others, "Washington, D.C." is one."""
     names = [name for raw in entry.categories if (name := title_text(Passage(raw)))]
-    if len(names) == 1:
+    if len(set(names)) == 1:
         names = re.split(r"[,，](?!(?<=\d,)\d{3}\b)", names[0])
     distinct: dict[str, str] = {}
     for name in [*names, one_line(entry.section)]:

@@ -11,14 +11,15 @@ LONGEST_TITLE = 1000
 FIRST_WORDS = 80
 
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{2,31};)")
-# In text that is labelled plain, "write &amp; here" is meant as it stands, but "It&#8217;s" is not.
-_ENTITY_IN_WORD = re.compile(rf"(?!&[lg]t;)(?:(?<=\w)|(?=&#?\w+;\w)){_ENTITY.pattern}")
+# In text that is labelled plain, "write &amp; here" is meant as it stands; "It&#8217;s" and "Q &amp; A" are not.
+_ENTITY_IN_WORD = re.compile(rf"(?!&[lg]t;)(?:(?<=\w)|(?=&#?\w+;\w|&amp; [A-Z])){_ENTITY.pattern}")
 _STYLED = re.compile(
     r"<(a|abbr|b|cite|code|del|div|em|font|h\d|i|mark|p|q|s|small|span|strong|sub|sup|tt|u)(?:\s[^<>]*)?>"
     r"(?!\s(?:and|or)\s</)(.*?)</\1>",
     re.IGNORECASE | re.DOTALL,
 )
 _VOID = re.compile(r"<br\s*/>|(?<=\S)<br>|<br>(?=\w)|<img\s+[\w-]+=[^<>]*>", re.IGNORECASE)
+_MENTIONED = re.compile(r"<(?!w?br>)(\w+)>(?!.*</\1>)", re.IGNORECASE | re.DOTALL)
 _ANY_TAG = re.compile(r"<[a-zA-Z/][^<>]*>")
 _SURELY_HTML = re.compile(r"\A<(?:p|div|img|table|ul|h\d)[ >].*>\Z|<a href=[^<>]+>[^<]*</a>", re.DOTALL)
 _ESCAPED_TWICE = re.compile(r"&lt;(?:p|div|img|a)(?:&gt;| )")
@@ -36,7 +37,9 @@ def title_text(title: Passage) -> str:
             text = _STYLED.sub(r"\2", text)
         text = _ENTITY.sub(_character, _VOID.sub(" ", text))
     else:
-        text = _ENTITY_IN_WORD.sub(_character, html_to_text(text) if title.markup is Markup.HTML else text)
+        if title.markup is Markup.HTML:
+            text = html_to_text(_MENTIONED.sub(r"&lt;\1>", text))
+        text = _ENTITY_IN_WORD.sub(_character, text)
     return one_line(text)[:LONGEST_TITLE]
 
 

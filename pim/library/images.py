@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from zlib import crc32
 
 from pim.contracts import Progress, silently
 from pim.errors import FeedError
@@ -22,11 +23,12 @@ _ACCEPT = "image/webp, image/png, image/jpeg, image/gif, image/*;q=0.5"
 
 
 def cached_image(library: Library, url: str) -> Path | None:
-    path = _path(library, url)
-    with suppress(OSError), path.open("rb") as file:
-        if library.settings.images and _SIGNATURE.match(file.read(16)):
-            os.utime(path)
-            return path
+    if library.settings.images:
+        with suppress(OSError):
+            for path in _folder(library, url).iterdir():
+                if path.name == _name(path.read_bytes()):
+                    os.utime(path)
+                    return path
     return None
 
 
@@ -45,20 +47,25 @@ def fetch_image(library: Library, item_id: int, url: str, progress: Progress = s
         body = fetcher.get(Request(url, reach, login_for(feed, url), accept=_ACCEPT, limit=LARGEST)).body
     if not _SIGNATURE.match(body):
         raise FeedError("This is not an image of a kind that can be shown.")
-    path = _path(library, url)
-    _make_room(path.parent, library.settings.image_cache_mb * 2**20 - len(body))
+    path = _folder(library, url) / _name(body)
+    _make_room(path.parent.parent, library.settings.image_cache_mb * 2**20 - len(body))
     with replacing(path) as scratch:
         scratch.write_bytes(body)
     return path
 
 
-def _path(library: Library, url: str) -> Path:
+def _folder(library: Library, url: str) -> Path:
     return library.cache / "images" / sha256(url.encode(errors="replace")).hexdigest()[:32]
 
 
-def _make_room(folder: Path, budget: int) -> None:
+def _name(image: bytes) -> str:
+    """A file is named by its checksum, so that damage shows."""
+    return f"{crc32(image):08x}"
+
+
+def _make_room(cache: Path, budget: int) -> None:
     files = []
-    for path in folder.glob("*"):
+    for path in cache.glob("*/*"):
         with suppress(OSError):
             files.append((path.stat(), path))
     excess = sum(stat.st_size for stat, _ in files) - budget
@@ -69,4 +76,5 @@ def _make_room(folder: Path, budget: int) -> None:
         if not is_being_written:
             with suppress(OSError):
                 path.unlink()
+                path.parent.rmdir()
             excess -= stat.st_size
