@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.maps TAGGED.jsonl.gz... [--large ITEMS.jsonl.gz]
 
-Separation: the share of an item's ten nearest on the map that have a tag of its, on the first 1,500
+Separation: the share of an item's ten nearest on the map that have a tag of its, on 1,500 random
 items, which is about what MDS can lay out. "Placed" is for the other items, added to that map.
 Related tags: each tag's three nearest are found on half the items; in the other half, the share of
 them that meet it more often than chance. Merges: the items of five tags are dealt between the tag and
@@ -44,7 +44,8 @@ def opened(file):
 
 
 def separation(workspace, space):
-    ids, vectors, tags = space.ids, space.vectors(), [set(item.tags) for item in workspace.items(space.ids)]
+    ids = np.random.default_rng(0).permutation(space.ids)
+    vectors, tags = space.vectors(ids), [set(item.tags) for item in workspace.items(ids)]
     anchors = vectors[:LAID_OUT]
 
     def agreement(places, rows):
@@ -84,8 +85,8 @@ def merges(workspace, space):
         planted.append({names[tag], names[twin]})
     workspace.lessons = lambda: replace(lessons, tags=names, confirmed=pairs)
     offered = [{m.tag, m.into} for m in worth_merging(tag_space(workspace, space, None, silently), space)]
-    others = [pair for pair in offered if pair not in planted]
-    return [f"{len(offered) - len(others)} of {PLANTED}", str(len(others))]
+    others = [pair for pair in offered if pair <= set(lessons.tags.values())]
+    return [f"{sum(pair in offered for pair in planted)} of {PLANTED}", str(len(others))]
 
 
 def speed(workspace, space):

@@ -16,8 +16,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]  # pyqtgraph has no types.
     pyqtgraph's titles, legends and axis labels read HTML: never give them a feed's or a tag's text.
     """
 
-    def __init__(self, name: str, **options: object) -> None:
-        super().__init__(enableMenu=False, background=None, **options)
+    def __init__(self, name: str) -> None:
+        super().__init__(enableMenu=False, background=None)
         self.setAccessibleName(name)
         self.plotItem.hideButtons()
 

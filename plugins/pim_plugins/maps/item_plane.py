@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QPen, QPolygonF
 
 from pim.api import Floats, Ids, Mask, Workspace
@@ -17,6 +17,8 @@ from pim_plugins.maps.plane import Label, Plane
 MOST_DRAWN = 150_000
 """Of more items an even sample is drawn. The lasso still takes them all."""
 TITLES_UP_TO = 60
+WHOLE_HEIGHT = 3.5
+SETTLE_MS = 250
 GREY_BELOW = 0.1
 
 
@@ -32,6 +34,9 @@ class ItemPlane(Plane):
         self._all, self._chosen = pg.ScatterPlotItem(), pg.ScatterPlotItem()
         self.lassoing, self._grey = False, list[Group]()
         self._groups, self._colours, self._lasso = list[Group](), list[QColor](), list[QPointF]()
+        settled = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        settled.timeout.connect(self._resize_dots)
+        self.box.sigRangeChanged.connect(lambda: settled.start())
 
     def show_items(self, found: ItemMap, groups: list[Group], shades: Sequence[QColor]) -> None:
         """Items in none of the groups are grey, and a cluster of them keeps its label."""
@@ -52,13 +57,21 @@ class ItemPlane(Plane):
         self.plotItem.addItem(self._all)
         self.plotItem.addItem(self._chosen)
 
+    def _size(self) -> int:
+        """Dots grow as the view closes in."""
+        closer = max(WHOLE_HEIGHT / float(self.box.viewRect().height()), 1) ** 0.5
+        return min(round(max(270 / (len(self.ids) + 1) ** 0.5, 2.6) * closer), 10)
+
+    def _resize_dots(self) -> None:
+        if self._all.opts["size"] != self._size():
+            self.redraw()
+
     def _show(self, dots: pg.ScatterPlotItem, rows: Ids) -> None:
         numbers, rows = memberships(self._groups, len(self.ids)), rows[:: 1 + len(rows) // MOST_DRAWN]
         rows = rows[np.argsort(numbers[rows] >= 0, kind="stable")]
         grey = QColor(colours().faint if dots is self._chosen else colours().border)
         brushes = np.array([*(QBrush(faded(colour, 0.85)) for colour in self._colours), QBrush(grey)])
-        size = float(np.clip(270 / np.sqrt(len(self.ids) + 1), 2.5, 10))
-        dots.setData(*self.places[rows].T, brush=brushes[numbers[rows]], pen=None, size=size)
+        dots.setData(*self.places[rows].T, brush=brushes[numbers[rows]], pen=None, size=self._size())
 
     def labels(self) -> Iterator[Label]:
         """The groups' names and, once few items are in view, their titles."""
@@ -66,12 +79,15 @@ class ItemPlane(Plane):
             yield Label(group.label, group.centre, strong=True, outline=colour)
         for cluster in self._grey:
             yield Label(cluster.label, cluster.centre, outline=QColor(colours().border))
-        low, high = np.array(self.box.viewRange(), np.float32).T
-        x, y = self.places.T
-        rows = np.flatnonzero((x > low[0]) & (x < high[0]) & (y > low[1]) & (y < high[1]))
-        for row in rows if len(rows) <= TITLES_UP_TO else ():
+        for row in self._few_in_view():
             if item := self._item(int(self.ids[row])):
                 yield Label(item.heading, self.places[row], radius=5)
+
+    def _few_in_view(self) -> list[int]:
+        (left, right), (bottom, top) = self.box.viewRange()
+        x, y = self.places.T
+        rows = np.flatnonzero((x > left) & (x < right) & (y > bottom) & (y < top))
+        return rows.tolist() if len(rows) <= TITLES_UP_TO else []
 
     def describe(self, row: int) -> str:
         item = self._item(int(self.ids[row]))

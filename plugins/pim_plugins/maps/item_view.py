@@ -152,7 +152,7 @@ class MapView(AnalysisPage):
 
     def _select(self, rows: Ids) -> None:
         self.plane.select(rows)
-        self.items.show_items(self.selection())
+        self.items.show_items(self.selection(), dict.fromkeys(self.selection().tolist(), ""))
         self._count.setText(counted(len(rows)))
         self._chosen.setVisible(len(rows) > 0)
         self._hint.setVisible(len(rows) == 0)

@@ -24,7 +24,7 @@ def tsne(rows: Floats, perplexity: float, distances: bool = False) -> Floats:
     with threadpool_limits(1):  # Threads add in any order, and t-SNE magnifies the rounding.
         start = _principal(rows)
         model = TSNE(
-            perplexity=min(perplexity, max((len(rows) - 1) / 3, 1)),
+            perplexity=min(perplexity, 0.6 * (len(rows) - 1)),
             max_iter=500,
             early_exaggeration=EXAGGERATION,
             learning_rate=len(rows) / EXAGGERATION / 4,  # The default has a floor that flings few rows apart.

@@ -33,7 +33,7 @@ def worth_merging(tags: TagSpace, space: Space) -> list[Merge]:
         "nearly the same name": spellings[:, None] == spellings,
         "on nearly the same items": enough & (jaccard >= SAME_ITEMS),
         "items use the same words": enough
-        & (tags.similarity >= SAME_THEME)
+        & (tags.by_content >= SAME_THEME)
         & (_likeness(tags, space) >= SAME_WORDS),
     }
     found: dict[tuple[str, str], Merge] = {}

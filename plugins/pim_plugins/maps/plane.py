@@ -45,6 +45,7 @@ class Plane(Plot):
         self.box = self.plotItem.getViewBox()
         self.box.setAspectLocked()
         self.box.disableAutoRange()
+        self.box.setLimits(minYRange=0.002, maxYRange=40)
         self.plotItem.hideAxis("left")
         self.plotItem.hideAxis("bottom")
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
@@ -60,7 +61,7 @@ class Plane(Plot):
     def fit(self) -> None:
         if len(self.places):
             low, high = (self.places.min(axis=0) - 0.05).tolist(), (self.places.max(axis=0) + 0.05).tolist()
-            self.box.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.05)
+            self.box.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.06)
 
     def pixels(self, places: Floats) -> Floats:
         to = self.box.childGroup.sceneTransform() * self.viewportTransform()

@@ -25,6 +25,7 @@ class TagSpace:
     names: list[str]
     examples: list[Ids]
     together: Floats
+    by_content: Floats
     similarity: Floats
 
     def related(self, tag: int) -> list[int]:
@@ -46,7 +47,7 @@ def tag_space(
     pairs = lessons.confirmed[np.isin(lessons.confirmed[:, 0], space.ids if items is None else items)]
     pairs = pairs[space.has(pairs[:, 0])]
     if not len(pairs):
-        return TagSpace([], [], *np.zeros((2, 0, 0), np.float32))
+        return TagSpace([], [], *np.zeros((3, 0, 0), np.float32))
     tags, rows, sizes = np.unique(pairs[:, 1], return_inverse=True, return_counts=True)
     names, order = [lessons.tags[tag] for tag in tags.tolist()], np.argsort(-sizes, kind="stable").tolist()
     kept = order[:MOST_TAGS] + [row for row in order[MOST_TAGS:] if tag_key(names[row]) == tag_key(including)]
@@ -54,10 +55,10 @@ def tag_space(
     members = np.split(holds.indices.astype(np.int64), holds.indptr[1:-1])
     examples = [np.sort(each)[:: 1 + (len(each) - 1) // EXAMPLES] for each in members]
     progress("Comparing tags")
-    content = np.array([space.vectors(each).mean(axis=0) for each in examples])
+    by_content = _cosines(np.array([space.vectors(each).mean(axis=0) for each in examples]))
     together = (holds @ holds.T).toarray()
-    similarity = blended(together, len(np.unique(pairs[:, 0])), content)
-    return TagSpace([names[row] for row in kept], examples, together, similarity)
+    similarity = blended(together, len(np.unique(pairs[:, 0])), by_content)
+    return TagSpace([names[row] for row in kept], examples, together, by_content, similarity)
 
 
 def company(together: Floats, items: int) -> Floats:
@@ -72,14 +73,12 @@ def company(together: Floats, items: int) -> Floats:
     return np.asarray(left[:, :RANK] * np.sqrt(singular[:RANK]), np.float32)
 
 
-def blended(together: Floats, items: int, content: Floats) -> Floats:
+def blended(together: Floats, items: int, by_content: Floats) -> Floats:
     """(tags, tags): cosines by company as far as both tags have any, and for the rest by content."""
     meetings = together.sum(axis=1) - together.diagonal()
     trust = COMPANY_SHARE * meetings / (meetings + TRUST_AT)
     share = np.minimum.outer(trust, trust)
-    return np.asarray(
-        share * _cosines(company(together, items)) + (1 - share) * _cosines(content), np.float32
-    )
+    return np.asarray(share * _cosines(company(together, items)) + (1 - share) * by_content, np.float32)
 
 
 def _cosines(rows: Floats) -> Floats:

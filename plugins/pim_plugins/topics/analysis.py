@@ -108,7 +108,7 @@ def over_time(dates: Ids, mixtures: Floats) -> tuple[Ids, Floats]:
     dates, mixtures = dates[known], mixtures[known]
     if not len(dates) or np.ptp(dates) < DAY:
         return dates[:0], mixtures[:0].T
-    edges = np.quantile(dates, np.linspace(0, 1, np.clip(len(dates) // 20, 3, PERIODS), endpoint=False))
+    edges = np.quantile(dates, np.linspace(0, 1, np.clip(len(dates) // 50, 4, PERIODS), endpoint=False))
     period = np.searchsorted(edges, dates, side="right")
     periods = [period == each for each in np.unique(period)]
     middles = np.array([np.median(dates[each]) for each in periods], np.int64)

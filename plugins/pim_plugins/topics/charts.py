@@ -4,17 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import QDateTime
 from PySide6.QtGui import QColor
 
 from pim.api import Floats, Ids
 from pim.api.widgets import colours
 from pim.api.widgets.plots import Plot, faded
+from pim_plugins.topics.analysis import DAY
 from pim_plugins.topics.quality import Trial, best_count
+
+DATE_FORMS = ((4, "ddd HH:mm"), (300, "d MMM"), (np.inf, "MMM yyyy"))
+"""For a chart of fewer than so many days."""
 
 
 class Chart(Plot):
-    def __init__(self, name: str, height: int, **options: object) -> None:
-        super().__init__(name, **options)
+    def __init__(self, name: str, height: int) -> None:
+        super().__init__(name)
         self.setFixedHeight(height)
         self.setAntialiasing(True)
         self.plotItem.setMouseEnabled(False, False)
@@ -38,7 +43,7 @@ class Chart(Plot):
 
 class Course(Chart):
     def __init__(self) -> None:
-        super().__init__("Share over time", 120, axisItems={"bottom": pg.DateAxisItem()})
+        super().__init__("Share over time", 120)
         self._course: tuple[Ids, Floats, QColor] | None = None
 
     def show_course(self, dates: Ids, shares: Floats, colour: QColor) -> None:
@@ -51,6 +56,10 @@ class Course(Chart):
             self.set_scale(0, float(shares.max()), ".0%")
             self.line(dates.astype(float), shares, colour, fillLevel=0, brush=faded(colour, 0.15))
             self.plotItem.setXRange(int(dates[0]), int(dates[-1]), padding=0.02)
+            ticks = [int(dates[0] + part * np.ptp(dates)) for part in (0.12, 0.5, 0.88)]
+            form = next(form for days, form in DATE_FORMS if np.ptp(dates) < days * DAY)
+            named = [(tick, QDateTime.fromSecsSinceEpoch(tick).toString(form)) for tick in ticks]
+            self.plotItem.getAxis("bottom").setTicks([named])
 
 
 class CountCurve(Chart):

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
-from pim.api import STOP_WORDS, Item, stems, words
+from pim.api import STOP_WORDS, Item, is_readable, stems, words
 
 Document = list[int]
 """An item's terms in order, as columns of the vocabulary."""
@@ -74,7 +74,7 @@ def count_matrix(documents: Sequence[Document], terms: int) -> Counts:
 
 class _Stems(dict[str, str]):
     def __missing__(self, word: str) -> str:
-        empty = word in STOP_WORDS or len(word) < 2 or word[0].isdigit()
+        empty = word in STOP_WORDS or not is_readable(word)
         self[word] = _GAP if empty else stems([word])[0]
         return self[word]
 

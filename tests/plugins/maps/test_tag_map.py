@@ -23,8 +23,8 @@ def test_tags_that_meet_are_related_whatever_their_content():
 
 
 def test_tags_that_never_meet_fall_back_on_content():
-    similarity = blended(np.eye(3, dtype=np.float32) * 9, 27, np.float32([[1, 0], [0.8, 0.6], [0, 1]]))
-    assert similarity[0] == pytest.approx([1, 0.8, 0])
+    by_content = np.float32([[1, 0.8, 0], [0.8, 1, 0.6], [0, 0.6, 1]])
+    assert blended(np.eye(3, dtype=np.float32) * 9, 27, by_content) == pytest.approx(by_content)
 
 
 def test_related_tags(workspace):

@@ -48,7 +48,7 @@ def test_the_count_is_where_the_plateau_starts():
 def test_a_topic_that_starts_halfway_shows_in_its_course():
     mixtures = np.float32([[1, 0]] * 60 + [[0, 1]] * 60)
     dates, course = over_time(np.arange(120) * DAY, mixtures)
-    assert course[1].tolist() == [0, 0, 0, 1, 1, 1]
+    assert course[1].tolist() == [0, 0, 1, 1]
     assert (np.diff(dates) > 0).all()
     assert len(over_time(np.arange(120), mixtures)[0]) == 0
 
