@@ -62,7 +62,7 @@ def _whole_word(space: Space, terms: Sparse, column: int) -> str:
     """Unspaced text is indexed in pairs of characters. A pair grows by those that usually go with it."""
     word, holding = space.words[column], terms[terms[:, [column]].nonzero()[0]]
     usual = np.flatnonzero(np.bincount(holding.indices) >= max(3, _ALWAYS * holding.shape[0]))
-    pairs = [pair for other in usual if is_unspaced(pair := space.words[other]) and len(pair) == 2]
+    pairs = [pair for other in usual.tolist() if is_unspaced(pair := space.words[other]) and len(pair) == 2]
     for _ in range(_LONGEST_JOINED - 2):
         longer = [word + pair[1] for pair in pairs if pair[0] == word[-1] and pair not in word]
         longer += [pair[0] + word for pair in pairs if pair[1] == word[0] and pair not in word]

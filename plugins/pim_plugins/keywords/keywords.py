@@ -62,8 +62,10 @@ def _worth(candidate: Candidate, usage: Usage) -> float:
     parts, others = candidate.best.text.split(), usage.count(candidate.best.text)
     if candidate.shape is Shape.NAME:
         # "Vintage Ikea chairs…" opens with a common word, and "Pia Berg said…" with a first name.
-        opening = usage.spelling(Mention(parts[0], Shape.WHOLE, candidate.best.cased))
-        return 1.3 if others > 1 or has_capital(opening.text) else 0
+        certain = candidate.best.cased or others > 1
+        return (
+            1.3 if certain or has_capital(usage.spelling(Mention(parts[0], Shape.WHOLE, False)).text) else 0
+        )
     if len(parts) == 1:
         return 0.6 if parts[0].lower().endswith(VERB_ENDINGS) else 1
     fixed = others >= max(2, FIXED_FROM * min(map(usage.count, parts)))

@@ -18,8 +18,9 @@ TOPIC_ITEMS = 40
 """About how many items make up a shared topic."""
 FEWEST_IN_TOPIC = 3
 NEAR_FROM = 0.45
-NEAR_WITHIN = 0.15
-"""How much further than the nearest item the others of a topic may be."""
+NEAREST = 8
+NEAR_WITHIN = 0.1
+"""How much further than the nearest few the other items of a topic may be."""
 BACKGROUND = 3000
 VERDICTS = ((0.95, "Nearly the same"), (0.65, "Closely related"), (0.4, "Related"), (0.2, "Loosely related"))
 
@@ -70,7 +71,8 @@ def _shared_topics(space: "Space", pair: Ids, progress: Progress) -> list[Topic]
     closeness = np.minimum(*map(space.cosines, space.vectors(pair)))
     closeness[space.rows(pair)] = 0
     rows = np.argsort(-closeness, kind="stable")[: TOPICS * TOPIC_ITEMS]
-    near = space.ids[rows[closeness[rows] >= max(NEAR_FROM, closeness.max() - NEAR_WITHIN)]]
+    least = max(NEAR_FROM, closeness[rows[:NEAREST]].min() - NEAR_WITHIN)
+    near = space.ids[rows[closeness[rows] >= least]]
     if len(near) < FEWEST_IN_TOPIC:
         return []
     count = len(np.unique(space.vectors(near), axis=0)) // TOPIC_ITEMS

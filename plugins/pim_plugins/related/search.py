@@ -37,13 +37,18 @@ def near_words(workspace: Workspace, word: str, limit: int, progress: Progress) 
         raise NotFoundError(f"No item has the word “{word}”.")
     if not near:
         raise TooFewItemsError(f"“{word}” is in too few items, or is too common, to have related words.")
-    return [pair for pair in near if api.is_readable(pair[0])][:limit]
+    # Unspaced text is indexed in pairs of characters, and those that overlap the word are no words.
+    pieces = set(api.words(word))
+    return [pair for pair in near if api.is_readable(pair[0]) and pieces.isdisjoint(api.words(pair[0]))][
+        :limit
+    ]
 
 
 def widened(workspace: Workspace, query: str, progress: Progress) -> Widened:
-    """Items with the query's own words still rank first."""
+    """Only single words are widened. Those that stand in for them count for less in the ranking."""
     space, added = workspace.latest_space(progress), {}
-    for word in list(dict.fromkeys(api.words(_FILTER.sub(" ", query))))[:WIDENED_WORDS]:
+    typed = map(api.words, re.split(r"[\s,;]|\btitle:", _FILTER.sub(" ", query)))
+    for word in list(dict.fromkeys(found[0] for found in typed if len(found) == 1))[:WIDENED_WORDS]:
         progress("Finding related words")
         near = space.nearest_words(word, 4 * STAND_INS)
         if close := [other for other, cosine in near if cosine >= STAND_IN_FROM and _may_stand_in(other)]:

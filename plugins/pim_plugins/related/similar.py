@@ -8,10 +8,12 @@ import numpy as np
 from pim.api import Floats, Ids, Mask, Progress, TooFewItemsError, Workspace
 
 if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
     from pim.api import Space
 
-SAME_WORDS = 0.85
-"""Two items whose term vectors have this cosine tell one story in nearly the same words."""
+SAME_FROM = 0.85
+ALIKE_FROM = 0.6
 SAME_VECTOR = 0.999
 SPARE = 20
 """Neighbours fetched beyond the limit, to take the places of duplicates."""
@@ -50,7 +52,7 @@ def like_item(workspace: Workspace, item_id: int, limit: int, progress: Progress
     while True:
         near = Matches(*space.nearest(query, asked))
         if terms.nnz:
-            same = space.terms(near.ids) @ terms.toarray()[0] >= SAME_WORDS
+            same = _duplicates(space.terms(near.ids), terms)[:, 0]
         else:
             same = space.vectors(near.ids) @ vectors[0] >= SAME_VECTOR
         kept = near[~same & ~np.isin(near.ids, copies)]
@@ -80,7 +82,7 @@ def like_text(
 def distinct(space: "Space", ids: Ids) -> Mask:
     """Which of a short list of items are not duplicates of an earlier one."""
     terms = space.terms(ids)
-    repeats: Mask = np.tril((terms @ terms.T).toarray() >= SAME_WORDS, -1).any(axis=1)
+    repeats: Mask = np.tril(_duplicates(terms, terms), -1).any(axis=1)
     return ~repeats
 
 
@@ -89,3 +91,14 @@ def beside(workspace: Workspace, item_id: int, limit: int, progress: Progress) -
     found, space = like_item(workspace, item_id, 2 * limit, progress), workspace.latest_space(progress)
     found = found[space.has(found.ids) & np.isin(found.ids, workspace.folded(found.ids))]
     return found[distinct(space, found.ids)][:limit]
+
+
+def _duplicates(some: "csr_array", others: "csr_array") -> Mask:
+    """(some, others), from term vectors: they nearly coincide, or are alike and have nearly the same words.
+
+    A new headline moves a vector far, as rare words do. Yet words alone would pair any items with one footer.
+    """
+    cosines, shared = (some @ others.T).toarray(), (some.sign() @ others.sign().T).toarray()
+    sizes = np.sqrt(np.outer(np.diff(some.indptr), np.diff(others.indptr)))
+    same: Mask = (cosines >= SAME_FROM) | ((cosines >= ALIKE_FROM) & (shared >= SAME_FROM * sizes))
+    return same
