@@ -11,21 +11,6 @@ WORDS = {
     "chess": "pawn bishop rook gambit checkmate castling endgame knight opening stalemate queen blunder",
 }
 FILLER = "morning notes simple guide weekend first better little common often useful story local week"
-    "morning",
-    "notes",
-    "simple",
-    "guide",
-    "weekend",
-    "first",
-    "better",
-    "little",
-    "common",
-    "often",
-    "useful",
-    "story",
-    "local",
-    "week",
-]
 
 
 def story(subject, number, **fields):

@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.speed NEWS.jsonl.gz FOLDER_OF_FEEDS [SIZE...]
 
-A size is a number of news items, or "articles" for 10,000 full-length ones. Linux only, for its memory figures.
+A size is a number of news items, or "articles" for 10,000 full-length ones. It needs Linux.
 """
 
 import gzip
