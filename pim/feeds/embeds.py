@@ -20,7 +20,8 @@ _PLAINER = dict.fromkeys(_SECTIONS.split(), "div") | {
     "ins": "u",
     "noscript": "span",
 }
-_NEEDS_WORK = re.compile(rf"<(?:ima?ge?|table|{'|'.join(_PLAYERS)})\b", re.IGNORECASE)
+_NEEDS_WORK = {"img", "image", "table", *_PLAYERS}
+_NAME = re.compile(r"<([a-zA-Z]+)")
 _UNKNOWN_TO_QT = re.compile(rf"<(/?)({'|'.join(_PLAINER)})(?=[\s>])", re.IGNORECASE)
 _CELL = re.compile(r"<(/?)(?:table|caption|td|th)(?=[ >])")
 _ROW = re.compile(r"</?(?:thead|tbody|tfoot|tr)(?: [^<>]*)?>")
@@ -38,8 +39,10 @@ _YOUTUBE = re.compile(r"https?://(?:www\.)?youtube(?:-nocookie)?\.com/embed/([\w
 
 def simplify(html: str, base: str | None) -> str:
     """The result is not yet safe: it still has to be cleaned."""
-    html = _UNKNOWN_TO_QT.sub(lambda tag: f"<{tag[1]}{_PLAINER.get(tag[2].lower(), 'div')}", html)
-    if not _NEEDS_WORK.search(html):
+    names = {name.lower() for name in set(_NAME.findall(html))}
+    if not names.isdisjoint(_PLAINER):
+        html = _UNKNOWN_TO_QT.sub(lambda tag: f"<{tag[1]}{_PLAINER.get(tag[2].lower(), 'div')}", html)
+    if names.isdisjoint(_NEEDS_WORK):
         return html
     # In a frameset page there is no body; the tag in front rules that out.
     body = LexborHTMLParser(f"<body>{html}").body
@@ -47,9 +50,10 @@ def simplify(html: str, base: str | None) -> str:
     previous = None
     for image in body.css("img"):
         previous = _mend_image(image, base, previous) or previous
-    for player in reversed(body.css(", ".join(_PLAYERS))):
-        _link_to_player(player, base)
-    return _without_layout_tables(body)
+    if not names.isdisjoint(_PLAYERS):
+        for player in reversed(body.css(", ".join(_PLAYERS))):
+            _link_to_player(player, base)
+    return _without_layout_tables(body) if "table" in names else body.inner_html or ""
 
 
 def _mend_image(image: LexborNode, base: str | None, previous: str | None) -> str | None:

@@ -37,8 +37,6 @@ _ENTRIES = ("item", "entry")
 _XHTML = "application/xhtml+xml"
 _PREFIXES = {uri.lower(): prefix for uri, prefix in _FeedParserMixin.namespaces.items()}
 
-Attributes = list[tuple[str, str]]
-
 
 class _Fields(dict[str, Any]):
     """In place of FeedParserDict, whose aliases took a third of the time. feedparser uses entries as keys."""
@@ -60,7 +58,9 @@ class Handler(_FeedParserMixin):  # type: ignore[misc]
         self.elements = 0
         self.contentparams: dict[str, str] = {}
 
-    def unknown_starttag(self, tag: str, attrs: Attributes) -> None:
+    def unknown_starttag(self, tag: str, attrs: dict[str, str] | list[tuple[str, str]]) -> None:
+        tag = tag.lower()
+        given = {name.lower(): value for name, value in dict(attrs).items()} if attrs else {}
         self.elements += 1
         if self.elements > MOST_ELEMENTS or len(self.entries) > MOST_ENTRIES:
             raise FeedError(f"The feed has more than {MOST_ENTRIES:,} items or {MOST_ELEMENTS:,} elements.")
@@ -68,9 +68,8 @@ class Handler(_FeedParserMixin):  # type: ignore[misc]
             self.repeats += tag == self.inside
             if self.incontent:
                 self.contentparams["type"] = _XHTML
-                self.handle_data(f"<{tag.rpartition(':')[2]}{self.strattrs(attrs)}>", escape=0)
+                self.handle_data(f"<{tag.rpartition(':')[2]}{self.strattrs(given.items())}>", escape=0)
             return
-        given = dict(attrs)
         name, base = self._standard_name(tag, given), self.open[-1][2]
         if "xml:base" in given:
             base = web_link(given.pop("xml:base"), base or self.address) or base
@@ -82,7 +81,7 @@ class Handler(_FeedParserMixin):  # type: ignore[misc]
         elif name in _VERBATIM:
             self.push(name, 0)
         elif name in _HANDLED:
-            self._call("_start_", name, dict(map(self._normalize_attributes, given.items())))
+            self._call("_start_", name, dict(map(self._normalize_attributes, given.items())) if given else {})
             if name in _ENTRIES:
                 self.entries[-1] = _Fields(self.entries[-1], base=base)
             elif name in ("guid", "id"):
@@ -91,6 +90,7 @@ class Handler(_FeedParserMixin):  # type: ignore[misc]
             self.inside = tag
 
     def unknown_endtag(self, tag: str) -> None:
+        tag = tag.lower()
         if self.inside and tag == self.inside and self.repeats:
             self.repeats -= 1
             self._copy_end(tag)
@@ -117,8 +117,10 @@ class Handler(_FeedParserMixin):  # type: ignore[misc]
 
     def _call(self, event: str, name: str, *arguments: dict[str, str]) -> None:
         # As in feedparser's own dispatch, a handler may be missing, or trip over elements out of place.
-        with suppress(AttributeError, LookupError):
+        try:
             getattr(self, event + name.replace(":", "_"))(*arguments)
+        except (AttributeError, LookupError):
+            return
 
     def _is_open(self, tag: str) -> bool:
         return any(opened[0] == tag for opened in self.open[-32:])
@@ -139,10 +141,8 @@ class Handler(_FeedParserMixin):  # type: ignore[misc]
         return tag
 
     def _pop_passage(self, name: str, base: str) -> Passage:
-        is_encoded, has_elements = (
-            self.contentparams["mode"] == "base64",
-            self.contentparams["type"] == _XHTML,
-        )
+        is_encoded = self.contentparams["mode"] == "base64"
+        has_elements = self.contentparams["type"] == _XHTML
         text = self.decode_entities(name, self.pop(name) or "")
         self.incontent = 0
         self.contentparams.clear()
@@ -177,15 +177,10 @@ def read_strictly(xml: str, address: str | None) -> Handler | None:
     """None unless `xml` is well-formed up to the end of its root. It has no DTD, so nothing expands."""
     handler = _Strict("", None, "utf-8")
     handler.begin(address)
-
-    def start(tag: str, attrs: dict[str, str]) -> None:
-        pairs = [(name.lower(), value) for name, value in attrs.items()] if attrs else []
-        handler.unknown_starttag(tag.lower(), pairs)
-
     parser: Any = expat.ParserCreate()
     parser.buffer_size, parser.buffer_text = 1 << 16, True
-    parser.StartElementHandler = start
-    parser.EndElementHandler = lambda tag: handler.unknown_endtag(tag.lower())
+    parser.StartElementHandler = handler.unknown_starttag
+    parser.EndElementHandler = handler.unknown_endtag
     parser.CharacterDataHandler = handler.handle_data
     try:
         parser.Parse(xml, True)

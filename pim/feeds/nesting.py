@@ -17,7 +17,8 @@ _NEVER_NESTED = {
 
 def flatten(html: str) -> str:
     """Drop the tags that lie too deep, and keep their text."""
-    if html.count("<") < 400 and len(_CONTAINER.findall(html)) <= DEEPEST:
+    tags = html.count("<") - html.count("</")
+    if tags <= DEEPEST or (tags < 400 and len(_CONTAINER.findall(html)) <= DEEPEST):
         return html
     opened: list[tuple[str, bool]] = []
     styles = 0

@@ -11,7 +11,7 @@ LONGEST_TITLE = 1000
 FIRST_WORDS = 80
 
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{2,31};)")
-# In text that is labelled plain, "write &amp; here" is meant as it stands; "It&#8217;s" and "Q &amp; A" are not.
+# In text that is labelled plain, "write &amp; here" is meant; "It&#8217;s" and "Q &amp; A" are not.
 _ENTITY_IN_WORD = re.compile(rf"(?!&[lg]t;)(?:(?<=\w)|(?=&#?\w+;\w|&amp; [A-Z])){_ENTITY.pattern}")
 _STYLED = re.compile(
     r"<(a|abbr|b|cite|code|del|div|em|font|h\d|i|mark|p|q|s|small|span|strong|sub|sup|tt|u)(?:\s[^<>]*)?>"
