@@ -42,7 +42,7 @@ class Builder:
         lsa = fit_lsa(terms[shuffled[:LSA_ITEMS]][:, :LSA_WORDS], WIDTH)
         progress(_STEP)
         pool = shuffled[np.argsort(~self.encodings.has(ids[shuffled]), kind="stable")[:POOL_ITEMS]]
-        basis = fit_basis(lsa, terms[pool], self.encodings.of(ids[pool]))
+        basis = fit_basis(lsa, terms[pool], self.encodings.of(ids[pool]), self.encodings.has(ids[pool]))
         vocabulary, fitted = self._block(ids, terms, counts, vocabulary, basis, progress)
         return Space(ids, np.arange(len(ids)), fitted, fitted.take(ids[:0]), vocabulary, basis, self.encode)
 
@@ -68,13 +68,13 @@ class Builder:
         basis: Basis,
         progress: Progress,
     ) -> tuple[Vocabulary, Block]:
-        vectors = np.empty((len(ids), WIDTH), np.int16)
+        vectors, encoded = np.empty((len(ids), WIDTH), np.int16), self.encodings.has(ids)
         for start in range(0, len(ids), _CHUNK):
             progress(_STEP, start, len(ids))
             rows = slice(start, start + _CHUNK)
-            vectors[rows] = pack(basis.vectors(terms[rows], self.encodings.of(ids[rows])))
+            vectors[rows] = pack(basis.vectors(terms[rows], self.encodings.of(ids[rows]), encoded[rows]))
         found = dict(self.documents.traits(ids))
         traits = [found.get(id, []) for id in ids.tolist()]
         vocabulary = vocabulary.with_traits(traits)
-        block = Block(ids, self.encodings.has(ids), vectors, terms, counts, vocabulary.trait_matrix(traits))
+        block = Block(ids, encoded, vectors, terms, counts, vocabulary.trait_matrix(traits))
         return vocabulary, block

@@ -95,6 +95,7 @@ def _basis_arrays(basis: Basis) -> dict[str, Any]:
         "strengths": blend.lsa.strengths,
         "lsa_centre": blend.lsa_centre,
         "encoder_centre": blend.encoder_centre,
+        "guess": blend.guess,
         "axes": basis.axes,
         "pool": basis.pool.vectors,
         "crowding": basis.pool.crowding,
@@ -102,7 +103,6 @@ def _basis_arrays(basis: Basis) -> dict[str, Any]:
 
 
 def _basis(arrays: dict[str, Any]) -> Basis:
-    blend = Blend(
-        Lsa(arrays["lsa_axes"], arrays["strengths"]), arrays["lsa_centre"], arrays["encoder_centre"]
-    )
+    lsa = Lsa(arrays["lsa_axes"], arrays["strengths"])
+    blend = Blend(lsa, arrays["lsa_centre"], arrays["encoder_centre"], arrays["guess"])
     return Basis(blend, arrays["axes"], Pool(arrays["pool"], arrays["crowding"]))

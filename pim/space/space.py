@@ -99,7 +99,7 @@ class Space:
         terms, _ = self.vocabulary.matrices(count_words(texts))
         wanted = self.basis.blend.encoder_centre.size
         encodings = self.encode(texts) if wanted else np.zeros((len(texts), 0), np.float32)
-        return terms, self.basis.vectors(terms, encodings)
+        return terms, self.basis.vectors(terms, encodings, np.full(len(texts), encodings.size > 0))
 
     def vector_of_text(self, title: str, text: str) -> Floats:
         return np.asarray(self.place([(title, text)])[1][0])

@@ -49,6 +49,8 @@ def gather(space: Space, lessons: Lessons) -> Examples:
     complete = np.union1d(confirmed[:, 0], reviewed)
     decided = np.union1d(complete, rejected[:, 0])
     untouched = _shuffled(np.setdiff1d(_beside(space, complete), decided, assume_unique=True))
+    if np.count_nonzero(encoded := space.encoded(untouched)) >= BACKGROUND:
+        untouched = untouched[encoded]  # Tagged items are encoded first, so compare them with their like.
     decided = _bounded(decided, confirmed)
 
     unreviewed = np.count_nonzero(np.isin(decided, complete) & ~np.isin(decided, reviewed))
