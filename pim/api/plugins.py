@@ -55,9 +55,9 @@ class Plugins:
         return next(filter(None, (self._owner(frame) for frame, _ in traceback.walk_tb(trace))), None)
 
     def holding_up(self, frame: FrameType | None) -> str | None:
-        """The plugin that a thread at this frame is in, unless that plugin is waiting for the core."""
+        """The outside plugin that a thread at this frame is in, unless it is waiting for the core."""
         while frame and not _is_in(frame, "pim"):
-            if owner := self._owner(frame):
+            if (owner := self._owner(frame)) in self.outside:
                 return owner
             frame = frame.f_back
         return None

@@ -1,6 +1,7 @@
 """One process's library and plugins, and the words for anything that goes wrong in either."""
 
 import errno
+import os
 import threading
 import time
 import traceback
@@ -71,6 +72,9 @@ class Session:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             return LibraryError("The disk is full. Free some space and try again.")
         if isinstance(error, OSError) and error.filename:
+            inside = str(error.filename).startswith(f"{self.folder}{os.sep}")
+            if inside and self.folder.is_dir() and not os.access(self.folder, os.W_OK):
+                return LibraryError(f"The library in {self.folder} is read-only, so nothing can be saved.")
             return PimError(f"Can't use {error.filename}: {error.strerror}.")
         detail = f"{type(error).__name__}: {error}."
         with suppress(OSError):
@@ -101,10 +105,11 @@ class Session:
             alive()
             progress(step, done, total)
 
+        learn: Tagger
         *outside, last = reversed(self.plugins.contributions("tagger"))
         for each in outside:
             try:
-                learn: Tagger = self.plugins.load(each)
+                learn = self.plugins.load(each)
                 with watchdog(self.plugins, PATIENCE) as alive:
                     return learn(space, lessons, rule, watched)
             except Exception as error:

@@ -24,7 +24,7 @@ def watchdog(plugins: Plugins, seconds: float) -> Iterator[Callable[[], None]]:
 
     def look(_: int, frame: FrameType | None) -> None:
         nonlocal suspect
-        if (found := plugins.holding_up(frame)) in plugins.outside:
+        if found := plugins.holding_up(frame):
             if found == suspect:
                 raise PluginError(found, f"it hung for {seconds:.0f} seconds.")
             suspect = found

@@ -1,5 +1,6 @@
 """The window's side: start the worker, feed it requests, and start another if it dies."""
 
+import inspect
 import itertools
 import multiprocessing
 import pickle
@@ -46,8 +47,9 @@ class Client:
 
     def submit(self, lane: Lane, function: Callable[..., Any], *arguments: Any) -> int:
         """The job ends in one `Done` or `Failed`, unless the client is closed first."""
-        patience = self.patience * (QUICK_PATIENCE if lane is Lane.QUICK else 1)
-        request = Request(next(self._numbers), lane, pickle.dumps((function, arguments)), patience)
+        reports = "progress" in inspect.signature(function).parameters
+        patience = self.patience * (QUICK_PATIENCE if reports and lane is Lane.QUICK else 1)
+        request = Request(next(self._numbers), lane, pickle.dumps((function, arguments)), reports, patience)
         self._post(request, 0)
         return request.job
 

@@ -23,7 +23,7 @@ class Lane(Enum):
 
 @dataclass(frozen=True)
 class Request:
-    """Call `function(library, *arguments)`, with `progress=` if it takes that.
+    """Call `function(library, *arguments)`, with `progress=` if it `reports`.
 
     The two are pickled apart from the request, since unpickling imports code that may raise or hang.
     """
@@ -31,6 +31,7 @@ class Request:
     job: int
     lane: Lane
     call: bytes
+    reports: bool
     patience: float
     plugins_off: frozenset[str] = frozenset()
 

@@ -1,6 +1,5 @@
 """The worker's side: run requests in their lanes until the window goes away."""
 
-import inspect
 import multiprocessing
 import os
 import pickle
@@ -105,7 +104,7 @@ class _Worker:
             library.reload_settings()
             self._application.switch_off(request.plugins_off)
             function, arguments = pickle.loads(request.call)
-            watched = {"progress": progress} if "progress" in inspect.signature(function).parameters else {}
+            watched = {"progress": progress} if request.reports else {}
             self._send(Done(job, function(library, *arguments, **watched)))
         except BaseException as error:
             explained = self._application.explained(error)
