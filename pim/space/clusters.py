@@ -14,6 +14,8 @@ from pim.space.space import Space
 FEWEST_ITEMS = 6
 COUNTS = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 30)
 """The counts to choose from."""
+STRAY_BELOW = 0.7
+"""As a share of the median cosine with the cluster's centre."""
 
 _FITTED = 6000
 _TRIED = 2000
@@ -23,10 +25,11 @@ _CHUNK = 10_000
 
 @dataclass(frozen=True)
 class Cluster:
-    """`items` come most typical first."""
+    """`items` come most typical first. The last `strays` of them lie far from the centre."""
 
     words: tuple[str, ...]
     items: Ids
+    strays: int
 
 
 def find_clusters(
@@ -49,9 +52,13 @@ def find_clusters(
         progress("Grouping items", seed, _RESTARTS)
         fits.append(_k_means(sample, count, seed))
     centres = min(fits, key=lambda fit: fit[0])[1]
-    groups = sorted(_members(space, ids, centres, progress), key=len, reverse=True)
+    groups = sorted(_members(space, ids, centres, progress), key=lambda group: -len(group[0]))
     progress("Naming clusters")
-    return [Cluster(*named) for named in zip(telling_words(space, groups), groups, strict=True)]
+    names = telling_words(space, [items for items, _ in groups])
+    return [
+        Cluster(words, items, int((cosines < STRAY_BELOW * np.median(cosines)).sum()))
+        for words, (items, cosines) in zip(names, groups, strict=True)
+    ]
 
 
 def _best_count(sample: Floats, distinct: int, progress: Progress) -> int:
@@ -79,7 +86,8 @@ def _k_means(sample: Floats, count: int, seed: int) -> tuple[float, Floats]:
     return fit.inertia_, unit(fit.cluster_centers_)
 
 
-def _members(space: Space, ids: Ids, centres: Floats, progress: Progress) -> list[Ids]:
+def _members(space: Space, ids: Ids, centres: Floats, progress: Progress) -> list[tuple[Ids, Floats]]:
+    """Each centre's items and their cosines with it, nearest first."""
     labels, closeness = np.empty(len(ids), np.int64), np.empty(len(ids), np.float32)
     for start in range(0, len(ids), _CHUNK):
         progress("Placing items", start, len(ids))
@@ -89,4 +97,5 @@ def _members(space: Space, ids: Ids, centres: Floats, progress: Progress) -> lis
         labels[part] = np.where(vectors.any(axis=1), cosines.argmax(axis=1), -1)
         closeness[part] = cosines.max(axis=1)
     order = np.argsort(-closeness, kind="stable")
-    return [ids[order[labels[order] == label]] for label in np.unique(labels[labels >= 0])]
+    groups = (order[labels[order] == label] for label in np.unique(labels[labels >= 0]))
+    return [(ids[rows], closeness[rows]) for rows in groups]

@@ -44,7 +44,7 @@ def quality(library, path):
     shared = sum(
         section[other] == section[id]
         for id in section
-        for other in like_item(workspace, id, 10, silently).ids
+        for other in like_item(workspace, id, 10, None, silently).ids
     )
     result = CliRunner().invoke(
         pim, ["--library", str(library.folder), "clusters", "--count", "20", "--json"]
@@ -73,7 +73,7 @@ def speed(library, path):
     some, quiet = items[:30], {"progress": silently}
     jobs = {
         "Related strip": (lambda item: beside(workspace, item.id, 12, silently), items),
-        "Items like a text": (lambda item: like_text(workspace, item.title, 50, silently), some),
+        "Items like a text": (lambda item: like_text(workspace, item.title, 50, None, silently), some),
         "Widened search": (
             partial(widened, workspace, **quiet),
             ["vaccine", "election result", "python"] * 5,

@@ -25,6 +25,7 @@ class Group:
 
     words: tuple[str, ...]
     items: Ids
+    strays: int
     share: float
     trend: tuple[float, ...]
     growing: bool
@@ -50,7 +51,13 @@ def survey(workspace: Workspace, items: Ids | None, count: int | None, progress:
     labels = np.repeat(np.arange(len(clusters)), [len(cluster.items) for cluster in clusters])
     periods = _periods(workspace.dates(ids))
     groups = [
-        Group(each.words, each.items, len(each.items) / len(ids), *_movement(labels == number, periods))
+        Group(
+            each.words,
+            each.items,
+            each.strays,
+            len(each.items) / len(ids),
+            *_movement(labels == number, periods),
+        )
         for number, each in enumerate(clusters)
     ]
     return with_tags(workspace, groups, progress)
@@ -67,7 +74,7 @@ def with_tags(workspace: Workspace, groups: Sequence[Group], progress: Progress)
 def _periods(dates: Ids) -> Ids | None:
     """Each item's period. Periods hold equally many items, so a long quiet archive is only one of them."""
     edges = np.quantile(dates, np.linspace(0, 1, PERIODS + 1))
-    if edges[-2] - edges[1] < SHORTEST_SPAN:  # Items without dates all date from their import.
+    if edges[PERIODS - RECENT] - edges[1] < SHORTEST_SPAN:  # Items without dates all date from their import.
         return None
     return np.searchsorted(edges[1:-1], dates, side="right")
 

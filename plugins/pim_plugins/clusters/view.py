@@ -34,6 +34,7 @@ class ClustersView(AnalysisPage):
         self.items = ItemList(host.workspace, "Items of the cluster", compact=True, ticks=True)
         self.name = QLineEdit(placeholderText="Name of the tag")
         self.name.setAccessibleName("Name of the tag")
+        self.name.setMinimumWidth(180)
         self.make = button("Make a tag", self._make_tag, "primary")
         self._ticked = label(role="muted")
         read = button("Show in the reader", lambda: host.show_items(self._group.name, self._group.items))
@@ -92,14 +93,14 @@ class ClustersView(AnalysisPage):
         self.facts.setText(_facts(group))
         self.items.show_items(group.items)
         self.items.scrollToTop()
-        self.items.select(group.items)
+        self.items.select(group.items[: len(group.items) - group.strays])
         self.name.setText(group.tag or "".join(group.words[:1]))
         self._offer()
 
     def _offer(self) -> None:
         ticked, name = len(self.items.selected()), tag_key(self.name.text())
         exists = any(tag_key(tag.name) == name for tag in self.clusters.tags)
-        self._ticked.setText(f"{ticked:,} ticked")
+        self._ticked.setText(f"{ticked:,} of {len(self.items.rows.ids):,} ticked")
         self.make.setText("Apply the tag" if exists else "Make a tag")
         self.make.setEnabled(ticked > 0 and bool(name))
 

@@ -10,7 +10,7 @@ LONGEST = 30_000
 GAP = " | "
 """Stands for what was taken out, so that no phrase runs across it."""
 
-_NOISE = re.compile(r"(?:\b\w{2,8}://|\bwww\.)[!-~]+|(?<![\w.+-])[\w.+-]+@[\w.-]+")
+_NOISE = re.compile(r"(?:\b\w{2,8}://|\bwww\.)[!-~]+|(?<![\w.+-])[\w.+-]+@[\w.-]+|\t")
 _PLAIN_NAME = re.compile(r"[^\W\d_]{2,}(?:-[^\W_]+)?")
 
 

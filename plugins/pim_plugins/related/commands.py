@@ -39,23 +39,31 @@ def limit_option(default: int) -> Callable[[Any], Any]:
 @click.command()
 @click.argument("id", type=ITEM_ID, required=False)
 @click.option("--text", help="Search by the meaning of this text; - reads standard input.")
+@click.option("--query", help="Look only among the items that match.")
 @limit_option(10)
 @click.option("--tag", metavar="NAME", help="Give this tag to the items listed.")
 @json_option
 @pass_workspace
 def related(
-    workspace: Workspace, id: int | None, text: str | None, limit: int, tag: str | None, as_json: bool
+    workspace: Workspace,
+    id: int | None,
+    text: str | None,
+    query: str | None,
+    limit: int,
+    tag: str | None,
+    as_json: bool,
 ) -> None:
     """List the items most like an item or a text."""
     if (id is None) == (text is None):
         raise click.UsageError("Give either an item's id or --text.")
     if text == "-":
         text = click.open_file("-", errors="replace").read()
+    among = None if query is None else workspace.find(query)
     with progress_bar() as progress:
         if id is None:
-            found = similar.like_text(workspace, text or "", limit, progress)
+            found = similar.like_text(workspace, text or "", limit, among, progress)
         else:
-            found = similar.like_item(workspace, id, limit, progress)
+            found = similar.like_item(workspace, id, limit, among, progress)
     if tag is not None and len(found.ids):
         tag_items(found.ids, tag)
         say(f"Tagged {counted(len(found.ids))} “{tag}”.")

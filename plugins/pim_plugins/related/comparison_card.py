@@ -13,7 +13,9 @@ from pim_plugins.related.compare import Comparison, Topic, compare
 
 
 class ComparisonCard(QScrollArea):
-    def __init__(self, host: Host, key: str, *beside: QWidget, margin: int = 12) -> None:
+    def __init__(
+        self, host: Host, key: str, *beside: QWidget | tuple[QWidget, int], margin: int = 12
+    ) -> None:
         """`beside` stands after the verdict, on its line."""
         super().__init__()
         self._host, self._key = host, key

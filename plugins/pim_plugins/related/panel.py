@@ -21,7 +21,7 @@ class RelatedPanel(QStackedWidget):
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._other = label(role="muted")
         self.card = ComparisonCard(
-            host, "related comparison", self._other, button("Back", self._back, "link")
+            host, "related comparison", (self._other, 1), button("Back", self._back, "link")
         )
         for page in (self.message, self.items, self.card):
             self.addWidget(page)

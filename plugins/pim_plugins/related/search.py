@@ -65,7 +65,7 @@ def find_by_meaning(workspace: Workspace, query: str, progress: Progress) -> Ids
     text, filters = _FILTER.sub(" ", query), " ".join(_FILTER.findall(query))
     if not text.strip():
         return workspace.find(filters)
-    return like_text(workspace, text, BY_MEANING, progress, among=workspace.find(filters)).ids
+    return like_text(workspace, text, BY_MEANING, workspace.find(filters), progress).ids
 
 
 def _may_stand_in(word: str) -> bool:

@@ -33,12 +33,18 @@ class Matches:
     def __getitem__(self, which: Mask | Ids | slice) -> "Matches":
         return Matches(self.ids[which], self.scores[which])
 
+    def among(self, ids: Ids | None) -> "Matches":
+        """None is the whole library."""
+        return self if ids is None else self[np.isin(self.ids, ids)]
+
     @property
     def captions(self) -> dict[int, str]:
         return {id: f"{score:.0%}" for id, score in zip(self.ids.tolist(), self.scores.tolist(), strict=True)}
 
 
-def like_item(workspace: Workspace, item_id: int, limit: int, progress: Progress) -> Matches:
+def like_item(
+    workspace: Workspace, item_id: int, limit: int, among: Ids | None, progress: Progress
+) -> Matches:
     """Without the item, the copies of its story, and texts that are nearly the same."""
     item, space = workspace.item(item_id), workspace.latest_space(progress)
     if not (space.ids != item_id).any():
@@ -55,15 +61,13 @@ def like_item(workspace: Workspace, item_id: int, limit: int, progress: Progress
             same = _duplicates(space.terms(near.ids), terms)[:, 0]
         else:
             same = space.vectors(near.ids) @ vectors[0] >= SAME_VECTOR
-        kept = near[~same & ~np.isin(near.ids, copies)]
+        kept = near[~same & ~np.isin(near.ids, copies)].among(among)
         if len(kept.ids) >= limit or len(near.ids) < asked:
             return kept[:limit]
         asked *= 8
 
 
-def like_text(
-    workspace: Workspace, text: str, limit: int, progress: Progress, among: Ids | None = None
-) -> Matches:
+def like_text(workspace: Workspace, text: str, limit: int, among: Ids | None, progress: Progress) -> Matches:
     """A typed text is short and its words are chosen, so they count for more here than between items."""
     space = workspace.latest_space(progress)
     if not len(space.ids):
@@ -74,8 +78,7 @@ def like_text(
         progress("Comparing the text", start, len(space.ids))
         part = slice(start, start + _CHUNK)
         scores[part] += WORDS_SHARE * (space.terms(space.ids[part]) @ weights)
-    found = Matches(space.ids, scores.clip(max=1))[scores >= WEAKEST]
-    found = found if among is None else found[np.isin(found.ids, among)]
+    found = Matches(space.ids, scores.clip(max=1))[scores >= WEAKEST].among(among)
     return found[np.argsort(-found.scores, kind="stable")[:limit]]
 
 
@@ -88,7 +91,7 @@ def distinct(space: "Space", ids: Ids) -> Mask:
 
 def beside(workspace: Workspace, item_id: int, limit: int, progress: Progress) -> Matches:
     """As `like_item`, with each story once."""
-    found, space = like_item(workspace, item_id, 2 * limit, progress), workspace.latest_space(progress)
+    found, space = like_item(workspace, item_id, 2 * limit, None, progress), workspace.latest_space(progress)
     found = found[space.has(found.ids) & np.isin(found.ids, workspace.folded(found.ids))]
     return found[distinct(space, found.ids)][:limit]
 

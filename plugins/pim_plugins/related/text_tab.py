@@ -1,6 +1,7 @@
 """Search by meaning: the items most like any text."""
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from pim.api.widgets import Host, column, frame, label, row
 from pim_plugins.related.results import Results, after_typing
@@ -21,11 +22,22 @@ class TextTab(QWidget):
         self.text.setAccessibleName("Text to find similar items for")
         self.text.setTabChangesFocus(True)
         self.text.setStyleSheet(FIELD)
-        side = frame(column(label("Type or paste any text", "heading"), self.text, margins=16), "side")
+        self.scope = QComboBox()
+        self.scope.setAccessibleName("Items to look among")
+        self.scope.addItems(["Whole library", ""])
+        self.scope.activated.connect(self._ask)
+        side = frame(
+            column(label("Type or paste any text", "heading"), self.text, self.scope, margins=16), "side"
+        )
         side.setFixedWidth(340)
         self.setLayout(row(side, (self.results, 1), spacing=0))
         after_typing(self, self.text.textChanged, self._ask)
-        self._ask()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        title, items = self._host.listed()
+        self.scope.setItemText(1, f"{title} ({len(items):,})")
+        if self.scope.currentIndex() or self.results.currentWidget() is self.results.notice:
+            self._ask()
 
     def _ask(self) -> None:
         if not (text := self.text.toPlainText().strip()):
@@ -38,7 +50,8 @@ class TextTab(QWidget):
             return
         if self.results.currentWidget() is self.results.notice:
             self.results.say("", "Searching…")
-        self._host.run(KEY, like_text, text, SHOWN, done=self._show, failed=self.results.fail)
+        among = self._host.listed()[1] if self.scope.currentIndex() else None
+        self._host.run(KEY, like_text, text, SHOWN, among, done=self._show, failed=self.results.fail)
 
     def _show(self, found: Matches) -> None:
         if not len(found.ids):

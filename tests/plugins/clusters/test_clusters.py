@@ -46,6 +46,15 @@ def test_order_does_not_matter_and_the_work_can_be_cancelled(library):
         find_clusters(space, space.ids, None, cancel)
 
 
+def test_an_item_that_fits_nowhere_comes_last_as_a_stray(library):
+    fill(library)
+    [odd] = add(library, [Item("Octopus tentacles taste coral reefs near the wheel")])
+    space = Workspace(library).space()
+    assert [id for each in find_clusters(space, space.ids, 3) for id in each.items[::-1][: each.strays]] == [
+        odd
+    ]
+
+
 def test_too_few_or_identical_items(library, run):
     assert "too few items" in run("clusters", status=1).stderr
     add(library, [Item("The same bread again", url=f"https://a.example/{n}") for n in range(30)])

@@ -68,6 +68,12 @@ def test_text_finds_its_subject_and_tags_only_what_is_listed(ids, rows):
     assert set(found(rows("search", "tag:baking"))) == set(near)
 
 
+def test_a_query_limits_where_to_look(ids, rows):
+    moons = set(found(rows("search", "moon")))
+    assert set(found(rows("related", ids["sky"][0], "--query", "moon"))) == moons - {ids["sky"][0]}
+    assert set(found(rows("related", "--text", "comet", "--query", "moon"))) == moons
+
+
 def test_a_rare_word_finds_its_item(library, ids, rows):
     [item] = add(
         library, [Item("Brake cable", "A zeppelin pulled the bicycle chain", url="https://z.example")]
