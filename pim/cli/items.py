@@ -9,7 +9,7 @@ from pim.errors import PimError
 from pim.library import browse, marks, rules
 from pim.library.library import Library
 from pim.library.words import counted
-from pim.model import SavedSearch
+from pim.model import Ids, SavedSearch
 
 ids_argument = click.argument("ids", nargs=-1, type=ITEM_ID)
 query_option = click.option("--query", help="Act on every item that matches.")
@@ -21,13 +21,12 @@ def chosen(library: Library, ids: tuple[int, ...], query: str | None) -> list[in
         raise click.UsageError("Give either item ids or --query.")
     if query is None:
         return [library.store.reader.get(id).id for id in ids]
-    catch_up(library)
-    return list(browse.find(library, query).tolist())
+    return list(found(library, query).tolist())
 
 
-def catch_up(library: Library) -> None:
+def found(library: Library, query: str, limit: int = 0) -> Ids:
     with progress_bar() as progress:
-        library.index.sync(progress)
+        return browse.find_now(library, query, limit, progress)
 
 
 class Search(click.Command):
@@ -51,9 +50,7 @@ class Search(click.Command):
 def search(library: Library, query: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find items: best match first or, with no query, newest first."""
     text = " ".join(query)
-    if text:
-        catch_up(library)
-    ids = browse.find(library, text, limit=limit)
+    ids = found(library, text, limit)
     emit_items(library.store.reader.load(ids, html=False), as_json)
     if text and not len(ids):
         guess = None if as_json else library.index.did_you_mean(text)
@@ -131,9 +128,8 @@ def undo(library: Library) -> None:
 def searches(library: Library, as_json: bool) -> None:
     """List, save and delete saved searches and rules."""
     if click.get_current_context().invoked_subcommand is None:
-        catch_up(library)
         saved = library.store.searches.all()
-        rows = (asdict(each) | {"count": len(browse.find(library, each.query))} for each in saved)
+        rows = (asdict(each) | {"count": len(found(library, each.query))} for each in saved)
         emit(rows, as_json, ("name", "query", "count", "tag", "star", "read"))
 
 
@@ -147,9 +143,9 @@ def searches(library: Library, as_json: bool) -> None:
 @pass_library
 def save(library: Library, name: str, query: str, tag: str | None, star: bool, read: bool, now: bool) -> None:
     """Save a search. With an action, it is a rule."""
-    catch_up(library)
+    matching = found(library, query)
     rules.save(library, SavedSearch(name, query, tag, star, read), now=now)
-    say(f"Saved. It matches {counted(len(browse.find(library, query)))} now.")
+    say(f"Saved. It matches {counted(len(matching))} now.")
 
 
 @searches.command()

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pim.contracts import Progress, silently
+from pim.index.errors import IndexNotReadyError
 from pim.library.catalog import Catalog
 from pim.library.library import Library
 from pim.model import Ids, Mask
@@ -40,9 +42,18 @@ def find(
     hits = library.index.search(query, catalog, typing=typing, widen=widen, limit=limit)
     if hits.ranked:
         return hits.ids
-    if limit:
-        hits = library.index.search(query, catalog)
     return catalog.newest(catalog.of(hits.ids))[: limit or None]
+
+
+def find_now(library: Library, query: str, limit: int = 0, progress: Progress = silently) -> Ids:
+    """As `find`, after the index has caught up. For commands and jobs, which can wait."""
+    if query.strip():
+        library.index.sync(progress)
+    try:
+        return find(library, query, limit=limit)
+    except IndexNotReadyError:  # Some damage shows only when the block is read.
+        library.index.sync(progress)
+        return find(library, query, limit=limit)
 
 
 def members(library: Library, catalog: Catalog, scope: Scope) -> Mask:

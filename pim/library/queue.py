@@ -2,29 +2,40 @@
 
 import numpy as np
 
-from pim.model import Floats, Ids
+from pim.model import Floats
 
-DUPLICATE = 0.97
+DUPLICATE = 0.99
 """The cosine from which two items ask the same question."""
+LIKELY_RIGHT = 0.3
+"""How much more a sure suggestion is worth than none. More makes the queue easier and the learning slower."""
 
 
-def order(confidences: Floats, vectors: Floats, examples: Ids, size: int) -> list[int]:
+def order(confidences: Floats, vectors: Floats, settled: Floats, size: int) -> list[int]:
     """Pick up to `size` rows of `confidences` (items, tags) and unit `vectors` (items, dimensions).
 
-    An item is worth its chance of being right, plus the doubt that an answer would settle. Each pick
-    lowers the worth of items like it, and of its best tag, as does each of that tag's `examples` (tags,).
+    An answer teaches about the items near it, as far as they are in doubt and no nearer item has been
+    answered. With k the cosine to the fourth power, and `settled` the vectors of answered items, a pick
+    maximises
+
+        sum over items j of doubt[j] * max(0, k(pick, j) - max k(settled, j))
+
+    and then counts as settled. Doubt is one minus the gap between an item's two best confidences.
     """
-    sure = np.clip(confidences, 0, 1)
-    best, chance = sure.argmax(axis=1), sure.max(axis=1)
-    worth = 0.05 + chance + 6 * chance * (1 - chance)
-    asked = examples.astype(float)
-    nearest = np.zeros(len(sure))
+    second, best = np.sort(np.pad(confidences.clip(0, 1), ((0, 0), (2, 0))), axis=1)[:, -2:].T
+    doubt = 1.01 - (best - second)
+    near = _kernel(vectors @ vectors.T)
+    covered = _kernel((vectors @ settled.T).max(axis=1, initial=0))
+    taught = doubt @ np.maximum(near - covered[:, None], 0)
     picks: list[int] = []
-    while len(picks) < size and (nearest < DUPLICATE).any():
-        value = worth * (1 - nearest) / np.sqrt(3 + asked[best])
-        pick = int(np.where(nearest < DUPLICATE, value, -1).argmax())
+    while len(picks) < size and (open_ := covered < DUPLICATE**4).any():
+        pick = int(np.where(open_, taught * (1 + LIKELY_RIGHT * best), -np.inf).argmax())
         picks.append(pick)
-        asked[best[pick]] += 1
-        nearest = np.maximum(nearest, vectors @ vectors[pick])
-        nearest[pick] = 1
+        closer = np.flatnonzero(near[pick] > covered)
+        before, after = covered[closer, None], near[pick, closer, None]
+        taught -= doubt[closer] @ (near[closer].clip(before, after) - before)
+        covered[closer], covered[pick] = after[:, 0], 1
     return picks
+
+
+def _kernel(cosines: Floats) -> Floats:
+    return np.square(np.square(np.maximum(cosines, 0)))

@@ -12,9 +12,11 @@ from pim.library.words import counted
 from pim.model import Ids, Origin, State, Suggestion, tag_key
 
 SIZE = 20
-NEWEST = 1500
-ARCHIVE = 500
+NEWEST = 800
+ARCHIVE = 200
 """The queue is picked from the newest undecided items and this many spread over the rest."""
+SETTLED = 1500
+"""How many of the newest answered items it is compared with."""
 SPOT_CHECK_EVERY = 5
 ENOUGH_EXAMPLES = 5
 
@@ -45,27 +47,22 @@ def questions(
     library: Library, besides: Sequence[int] = (), size: int = SIZE, progress: Progress = silently
 ) -> list[Question]:
     """The next items to review, leaving out `besides` and their near-duplicates."""
-    catalog = library.catalog()
-    waiting = catalog.folded(catalog.newest(catalog.undecided() & ~catalog.of(catalog.with_copies(besides))))
     found = learning.trained(library, progress)
-    if found is None:
-        return [Question(item, ()) for item in waiting[:size].tolist()]
-    space, model = found
-    waiting = waiting[space.has(waiting)]
+    space, catalog = found[0] if found else learning.latest_space(library, progress), library.catalog()
+    visible, listed = catalog.of(space.ids) & catalog.everything(), catalog.of(catalog.with_copies(besides))
+    open_ = visible & catalog.undecided() & ~listed
+    waiting = catalog.folded(catalog.newest(open_))
     automatic = catalog.mask("is", "automatic")[waiting]
     checks = _spread(waiting[automatic], size // SPOT_CHECK_EVERY).tolist()
     waiting = waiting[~automatic]
     pool = np.concatenate([waiting[:NEWEST], _spread(waiting[NEWEST:], ARCHIVE)])
     picks: list[int] = []
     if len(pool):
-        vectors, recent = space.vectors(pool), np.array(besides[-200:], np.int64)
-        if len(recent := recent[space.has(recent)]):
-            fresh = (vectors @ space.vectors(recent).T).max(axis=1) < queue.DUPLICATE
-            pool, vectors = pool[fresh], vectors[fresh]
-        counts = catalog.count_by_tag(automatic=False)
-        examples = np.array([counts.get(tag, 0) for tag in model.tags.tolist()])
-        confidences = learning.open_confidences(library, model, pool)
-        picks = pool[queue.order(confidences, vectors, examples, size - len(checks))].tolist()
+        settled = np.union1d(catalog.newest(visible & ~open_)[:SETTLED], np.flatnonzero(visible & listed))
+        sure = learning.open_confidences(library, found[1], pool) if found else np.zeros((len(pool), 0), "f")
+        picks = pool[
+            queue.order(sure, space.vectors(pool), space.vectors(settled), size - len(checks))
+        ].tolist()
     for number, item in enumerate(checks, 1):
         picks.insert(number * SPOT_CHECK_EVERY - 1, item)
     return _asked(library, picks)

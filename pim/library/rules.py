@@ -35,9 +35,8 @@ def apply(library: Library, new: Some) -> None:
     """Run every rule on articles that have just arrived. Call it outside any transaction."""
     rules = [search for search in library.store.searches.all() if search.is_rule]
     if rules and len(new):
-        library.index.sync()
         for rule in rules:
-            _act(library, rule, np.intersect1d(browse.find(library, rule.query), new))
+            _act(library, rule, np.intersect1d(browse.find_now(library, rule.query), new))
 
 
 def _act(library: Library, rule: SavedSearch, items: Ids) -> None:
