@@ -85,8 +85,7 @@ def like_text(workspace: Workspace, text: str, limit: int, among: Ids | None, pr
 def distinct(space: "Space", ids: Ids) -> Mask:
     """Which of a short list of items are not duplicates of an earlier one."""
     terms = space.terms(ids)
-    repeats: Mask = np.tril(_duplicates(terms, terms), -1).any(axis=1)
-    return ~repeats
+    return np.asarray(~np.tril(_duplicates(terms, terms), -1).any(axis=1))
 
 
 def beside(workspace: Workspace, item_id: int, limit: int, progress: Progress) -> Matches:

@@ -48,7 +48,7 @@ def test_order_does_not_matter_and_the_work_can_be_cancelled(library):
 
 def test_an_item_that_fits_nowhere_comes_last_as_a_stray(library):
     fill(library)
-    [odd] = add(library, [Item("Octopus tentacles taste coral reefs near the wheel")])
+    [odd] = add(library, [Item("Wheel and pedal, comet and moon, yeast and dough")])
     space = Workspace(library).space()
     assert [id for each in find_clusters(space, space.ids, 3) for id in each.items[::-1][: each.strays]] == [
         odd
