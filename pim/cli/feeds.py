@@ -1,6 +1,7 @@
 """Commands that subscribe, fetch and keep the list of feeds."""
 
 import time
+from collections import Counter
 from dataclasses import asdict
 
 import click
@@ -47,9 +48,11 @@ def refresh(library: Library, names: tuple[str, ...], everything: bool, as_json:
 
     with progress_bar() as progress:
         report = refresh(library, [_find(library, name).id for name in names] or None, everything, progress)
-    for failure in report.failures[:FAILURES_SHOWN]:
-        say(f"{failure.title}: {failure.reason}")
-    if len(report.failures) > FAILURES_SHOWN:
+    reasons = Counter(failure.reason for failure in report.failures)
+    titles = {failure.reason: failure.title for failure in report.failures}
+    for reason, count in reasons.most_common(FAILURES_SHOWN):
+        say(f"{titles[reason] if count == 1 else counted(count, 'feed')}: {reason}")
+    if len(reasons) > FAILURES_SHOWN:
         say("`pim feeds --broken` lists the rest.")
     if as_json:
         emit([asdict(report)], as_json, ())

@@ -38,6 +38,8 @@ def test_refresh_fails_only_when_every_feed_does(run, rows, site):
     (broken,) = rows("feeds", "--broken")
     assert broken["title"] == "a"
     assert broken["succeeded"].endswith("Z")
+    site.pages["/b"] = site.pages["/a"]
+    assert run("refresh", "--all", status=1).stderr.startswith("2 feeds: The server is busy")
 
 
 def test_a_password_is_used_and_never_shown(run, site, tmp_path):
