@@ -27,6 +27,7 @@ NEGLECTED_AT_MOST = 0.8
 _USUAL_AT = np.array([0.01, 0.1, 0.2, 0.3, 0.5, 0.8])
 _BEST_OF_AN_ITEM = 6
 _STEPS = 12
+_NEGLIGIBLE = 1.1
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,12 @@ class Curves:
     neglect: Floats
 
     def __call__(self, scores: Floats) -> Floats:
-        chances, some = _chances(self.parameters, scores), self.neglect > 1
-        raised = _chances(self.parameters[:, some], scores[:, some] * self.neglect[some])
-        chances[:, some] = np.maximum(chances[:, some], NEGLECTED_AT_MOST * raised)
+        chances = _chances(self.parameters, scores)
+        # A neglected tag's missing examples have bent its own curve too, so it gets the usual one.
+        some = np.flatnonzero(self.neglect > _NEGLIGIBLE)
+        raised = _chances(np.array(USUAL, np.float32), scores[:, some] * self.neglect[some])
+        ceiling = NEGLECTED_AT_MOST * (1 - self.neglect[some] ** -5)
+        chances[:, some] = np.maximum(chances[:, some], ceiling * raised)
         return chances
 
 

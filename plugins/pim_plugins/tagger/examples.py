@@ -16,7 +16,7 @@ BACKGROUND_WEIGHT = 0.4
 BACKGROUND_FLOOR = 20
 
 _KEPT_OF_A_TAG = 10
-_WEAK = (0.001, 0.3)
+_WEAK_AT_MOST = 0.3
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def gather(space: Space, lessons: Lessons) -> Examples:
     unreviewed = np.count_nonzero(np.isin(decided, complete) & ~np.isin(decided, reviewed))
     background = untouched[: BACKGROUND if unreviewed else 0]
     ids = np.concatenate([decided, background])
-    weak = np.clip((BACKGROUND_FLOOR + BACKGROUND_WEIGHT * unreviewed) / BACKGROUND, *_WEAK)
+    weak = min(float(BACKGROUND_FLOOR + BACKGROUND_WEIGHT * unreviewed) / BACKGROUND, _WEAK_AT_MOST)
     weights = np.where(np.isin(ids, complete), 1, weak).astype(np.float32)
     yes, no = (_table(pairs, decided, tags, len(ids)) for pairs in (confirmed, rejected))
     return Examples(tags, ids, yes, no, np.isin(ids, reviewed), weights, untouched)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pim.api import Lessons, Progress, Space, TagModel
+from pim.api import Lessons, Progress, Space, TagModel, TooFewItemsError
 from pim_plugins.tagger.calibration import calibrate
 from pim_plugins.tagger.examples import gather
 from pim_plugins.tagger.features import describe
@@ -13,6 +13,8 @@ from pim_plugins.tagger.readout import Trainer
 
 def learn(space: Space, lessons: Lessons, rule: str, progress: Progress) -> TagModel:
     """`rule` is "learned", or "nearest" for the plain nearest eigenvector."""
+    if not lessons.tags:
+        raise TooFewItemsError("There are no tags to learn.")
     plain = rule == "nearest"
     examples = gather(space, lessons)
     names = [lessons.tags[tag] for tag in examples.tags.tolist()]

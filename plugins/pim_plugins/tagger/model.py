@@ -52,7 +52,7 @@ class Model:
     def insight(self, tag: int) -> Insight:
         if (column := self._column(tag)) is None:
             return Insight((), (), ())
-        axes = (self._top_words(axis) for axis in self.trainer.eigenvectors(column, AXES).sparse.T)
+        axes = map(self._top_words, self.trainer.eigenvectors(self._examples_of(column), AXES).sparse.T)
         return Insight(tuple(filter(None, axes)), self._confused_with(column), self._suspects(column))
 
     def _scores(self, items: Ids) -> Floats:

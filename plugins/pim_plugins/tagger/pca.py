@@ -12,6 +12,8 @@ from pim_plugins.tagger.features import Directions, Features
 AXES_OF_A_TAG = 32
 AXES_IN_ALL = 1024
 
+_FAINTEST = 0.005
+"""Fainter axes come from near copies, and would magnify rounding errors."""
 _EXACT_UP_TO = 96
 _TABLE_UP_TO = 2500
 _AXES_AT_ONCE = 128
@@ -66,7 +68,7 @@ def principal_axes(kernel: Kernel, rows: Ids, weights: Floats, count: int) -> Ax
             span = np.linalg.qr(roots * gram(roots * span))[0]
     span *= roots
     variances, turns = np.linalg.eigh(span.T @ gram(span))
-    kept = np.flatnonzero(variances > 1e-4 * variances.max(initial=1e-2))[::-1][:count]
+    kept = np.flatnonzero(variances > max(_FAINTEST, 1e-4 * variances.max(initial=0)))[::-1][:count]
     coefficients = span @ turns[:, kept] / np.sqrt(variances[kept])
     return Axes(rows, np.where(coefficients.sum(axis=0) < 0, -coefficients, coefficients))
 

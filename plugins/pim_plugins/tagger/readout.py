@@ -39,8 +39,8 @@ class Trainer:
         self.groups = [*(_rows(self._targets, tag) for tag in range(tags)), np.flatnonzero(~examples.tagged)]
         self._known: dict[tuple[bytes, int], Axes] = {}
 
-    def eigenvectors(self, tag: int, count: int) -> Directions:
-        axes = self._pca(self.groups[tag], count)
+    def eigenvectors(self, rows: Ids, count: int) -> Directions:
+        axes = self._pca(rows, count)
         return self.features.take(axes.rows).combined(axes.coefficients)
 
     def fit(self, taught: Mask | None = None) -> Readout:

@@ -7,10 +7,10 @@ from pim_plugins.tagger.folds import HeldOut
 
 TYPICAL = 0.4
 """The best-scoring part of the tagged items."""
-PURITY = 0.95
+PURITY = 0.92
 """Of all items that score like that part, the share that some tag fits."""
 
-_FEWEST = 6
+_FEW = 3
 _LEEWAY = 0.5
 
 
@@ -29,16 +29,14 @@ def neglect(held: HeldOut, share: float) -> Floats:
     A new tag beside well-used ones scores low only because most of its items don't carry it yet. It shows in
     having few examples, or in best candidates that the user has touched far less often than `share` says.
     """
-    if not share:
-        return np.ones(held.scores.shape[1], np.float32)
     rows = np.flatnonzero(~held.reviewed)
     uses, tagged = held.confirmed[rows].sum(axis=0), held.confirmed[rows].any(axis=1).sum()
-    by_uses = np.sqrt((_LEEWAY * tagged / len(uses) + 2) / (uses + 2))
-
-    expected = np.minimum(np.maximum(_FEWEST, TYPICAL * uses), TYPICAL * tagged)
-    ranked = rows[np.argsort(-held.scores[rows].T, axis=1)]
-    candidates = held.stands_for[ranked].cumsum(axis=1) <= expected[:, None] / share
-    by_candidates = (_LEEWAY * expected + 1) / ((candidates & held.decided[ranked]).sum(axis=1) + 1)
-
+    times = np.sqrt((max(_LEEWAY * tagged / len(uses), _FEW) + 2) / (uses + 2))
+    if share:
+        expected = np.minimum(np.maximum(2 * _FEW, TYPICAL * uses), TYPICAL * tagged)
+        ranked = rows[np.argsort(-held.scores[rows].T, axis=1)]
+        candidates = held.stands_for[ranked].cumsum(axis=1) <= expected[:, None] / share
+        touched = (candidates & held.decided[ranked]).sum(axis=1)
+        times = np.maximum(times, (_LEEWAY * expected + 1) / (touched + 1))
     unreviewed = (uses + 1) / (held.confirmed.sum(axis=0) + 1)
-    return np.asarray(np.maximum(by_uses, by_candidates).clip(1) ** unreviewed, np.float32)
+    return np.asarray(times.clip(1) ** unreviewed, np.float32)
