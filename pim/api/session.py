@@ -105,16 +105,15 @@ class Session:
             alive()
             progress(step, done, total)
 
-        learn: Tagger
         *outside, last = reversed(self.plugins.contributions("tagger"))
         for each in outside:
             try:
-                learn = self.plugins.load(each)
+                learn: Tagger = self.plugins.load(each)
                 with watchdog(self.plugins, PATIENCE) as alive:
                     return learn(space, lessons, rule, watched)
             except Exception as error:
                 if not isinstance(failure := self.explained(error), PluginError):
                     raise
                 self.plugins.fail(failure)
-        learn = self.plugins.load(last)
-        return learn(space, lessons, rule, progress)
+        built_in: Tagger = self.plugins.load(last)
+        return built_in(space, lessons, rule, progress)

@@ -39,8 +39,9 @@ def daily(library: Library) -> None:
 def mend_cache(library: Library) -> None:
     """Make the cache, private to the user, and clear any file that stands where it needs a folder."""
     cache = library.cache
+    parts = [cache / name for name in ("index", "space", "images", "plugins")]
     with suppress(OSError):
-        for path in (cache, *cache.glob("*"), *cache.glob("space/*"), *cache.glob("plugins/*")):
+        for path in (cache, *parts, *cache.glob("space/*"), *cache.glob("plugins/*")):
             if not path.is_dir():
                 path.unlink(missing_ok=True)
         cache.mkdir(mode=0o700, exist_ok=True)

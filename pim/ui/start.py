@@ -50,11 +50,12 @@ def _show(session: Session, signals: QSocketNotifier) -> Path | None:
     """Until the user quits, or picks a backup to restore."""
     try:
         window = Window(session)
+        window.show()
     except Exception as error:
+        _discard_windows()
         return _refuse(session.folder, session.explained(error))
     sys.excepthook = lambda kind, error, trace: window.desk.report_uncaught(error)
     QApplication.styleHints().colorSchemeChanged.connect(window.desk.restyled)
-    window.show()
     QTimer.singleShot(50, window, window.start)
     # So that the first keystroke in the search box doesn't wait for Whoosh.
     QTimer.singleShot(300, window, threading.Thread(target=import_module, args=["pim.index.searching"]).start)
@@ -63,9 +64,16 @@ def _show(session: Session, signals: QSocketNotifier) -> Path | None:
         QApplication.exec()
     sys.excepthook = sys.__excepthook__
     window.desk.close()
-    window.deleteLater()
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    _discard_windows()
     return window.chosen_backup
+
+
+def _discard_windows() -> None:
+    """Even a half-built one has timers, which must not go on to read a library that is closed."""
+    for widget in QApplication.topLevelWidgets():
+        if isinstance(widget, Window):
+            widget.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def _refuse(folder: Path, error: PimError) -> Path:

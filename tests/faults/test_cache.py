@@ -86,3 +86,10 @@ def test_the_window_hears_of_an_index_that_another_process_built(folder, library
     upkeep.index(library)
     driver.window.start()
     wait_for(driver.titles)
+
+
+def test_files_that_a_borrowed_folder_keeps_in_its_own_cache_stay(session, run):
+    (theirs := session.folder / "cache/theirs.txt").parent.mkdir(parents=True)
+    theirs.touch()
+    run("search", "comet")
+    assert theirs.exists()

@@ -1,6 +1,5 @@
 """Full, read-only, damaged and foreign libraries get a clear message, and nothing is lost."""
 
-import errno
 import os
 import resource
 import shutil
@@ -27,6 +26,13 @@ def damage_header(path):
 def damage_pages(path):
     data = path.read_bytes()
     path.write_bytes(data[:4096] + b"\xff" * (len(data) - 4096))
+
+
+def damage_table(path, name):
+    ((page,),) = query(path, f"SELECT rootpage FROM sqlite_master WHERE name = '{name}'")
+    with path.open("r+b") as file:
+        file.seek(4096 * (page - 1))
+        file.write(b"\xff" * 4096)
 
 
 DAMAGE = {
@@ -64,7 +70,7 @@ def test_commands_on_a_full_disk(folder, small_disk, run, rows, tmp_path, room):
     folder.symlink_to(shutil.move(folder, small_disk))
     (large := tmp_path / "large.md").write_text("comet " * 100_000)
     before = rows("search", "--limit", 0)
-    with pytest.raises(OSError, check=lambda error: error.errno == errno.ENOSPC):
+    with pytest.raises(OSError):
         (filler := small_disk / "filler").write_bytes(bytes(5 << 20))
     os.truncate(filler, filler.stat().st_size - room)
 
@@ -92,7 +98,10 @@ def test_a_note_stays_on_screen_until_the_disk_has_room(session, folder, window)
     app.ask("driver.go('Review'), driver.go('All items'), driver.reader.step(1)")
     app.popen.terminate()
     assert "could not be saved" in app.until("dialog and text_of(dialog)")
-    app.ask("dialog.reject()")
+    app.ask("dialog.reject(), window.offer_backups()")
+    app.ask("dialog.ok.click()")
+    assert "could not be saved" in app.until("dialog and text_of(dialog)")
+    app.ask("dialog.reject()")  # That calls the restore off too.
     assert app.ask("editor.isVisible() and editor.body.toPlainText()") == "saved and precious"
 
     limit(resource.RLIM_INFINITY)
@@ -153,20 +162,20 @@ def test_a_damaged_database_is_refused_until_it_is_restored(session, folder, run
 
 def test_the_window_offers_the_backup_at_its_start(folder, run, window):
     run("backup")
-    damage_pages(folder / "library.db")
+    damage_table(folder / "library.db", "items")
     app = window(**WITH_DIALOGS)
     assert "damaged" in app.until("dialog and text_of(dialog)")
     app.ask("dialog.ok.click()")
     assert app.until("window and len(driver.titles())") == 60
+    app.ask("driver.reader.step(1)")
+    app.settle()
+    assert app.ask("messages") == []
     app.quit()
 
 
 def test_the_open_window_offers_the_backup(folder, run, window):
     run("backup")
-    ((page,),) = query(folder / "library.db", "SELECT rootpage FROM sqlite_master WHERE name = 'versions'")
-    with (folder / "library.db").open("r+b") as file:
-        file.seek(4096 * (page - 1))
-        file.write(b"\xff" * 4096)
+    damage_table(folder / "library.db", "versions")
     app = window().ready()  # The daily backup finds it.
     assert "damaged" in app.until("dialog and text_of(dialog)")
     app.ask("dialog.ok.click()")

@@ -3,6 +3,7 @@
 import signal
 import sys
 import textwrap
+import threading
 
 import pytest
 
@@ -11,7 +12,9 @@ from tests.stories import subject_of
 from tests.ui.driver import wait_for
 
 HEAD = """
-import re, sys, time, click
+import re, sys, threading
+
+released = threading.Event()
 
 def fault(*_):
     {fault}
@@ -31,7 +34,11 @@ def paints(host):
     from PySide6.QtWidgets import QWidget
     return type("Painting", (QWidget,), {"paintEvent": fault})()
 """
-FAULTS = {"raises": "raise ValueError('oops')", "exits": "sys.exit(3)", "hangs": "time.sleep(1000)"}
+FAULTS = {
+    "raises": "raise ValueError('oops')",
+    "exits": "sys.exit(3)",
+    "hangs": "released.wait(); raise ValueError",
+}
 TOLD = "The plugin “faulty” was switched off"
 
 
@@ -54,18 +61,18 @@ def install(tmp_path, monkeypatch):
         monkeypatch.syspath_prepend(site)
         monkeypatch.setenv("PYTHONPATH", str(site))
 
+    before = set(threading.enumerate())
     yield install
+    if "faulty" in sys.modules:
+        sys.modules["faulty"].released.set()
+    until(lambda: all(each in before or "attempt" not in each.name for each in threading.enumerate()))
     for name in ("faulty", "faulty.parts"):
         sys.modules.pop(name, None)
 
 
-def impatient(module, name):
-    """Setup for a `Remote`."""
-    return f"import {module}; {module}.{name} = 1"
-
-
-@pytest.mark.parametrize("fault", ["raises", "exits"])
-@pytest.mark.parametrize("at_import", ["fault()", "def ("], ids=["at import", "syntax"])
+@pytest.mark.parametrize(
+    ("fault", "at_import"), [("raises", "fault()"), ("exits", "fault()"), ("pass", "def (")]
+)
 def test_one_that_fails_to_load(folder, install, run, rows, fault, at_import):
     install(fault, "pass", at_import)
     result = run("keywords", 1)
@@ -97,7 +104,7 @@ def test_the_window_opens_without_one_that_fails_to_load(folder, install, window
 
 
 def test_one_that_hangs_in_register(folder, install, run, monkeypatch):
-    install("time.sleep(30)", "fault()")
+    install("hangs", "fault()")
     monkeypatch.setattr("pim.api.plugins.REGISTER_SECONDS", 2)
     assert "did not load within" in run("keywords", 1).stderr
 
@@ -111,7 +118,7 @@ def test_a_command_that_raises(folder, install, run):
 
 
 def test_a_command_that_hangs_yields_to_ctrl_c(folder, install, command):
-    install("print(flush=True); time.sleep(1000)", "registry.command('faulty', 'faulty.parts:command')")
+    install("print(flush=True); released.wait()", "registry.command('faulty', 'faulty.parts:command')")
     hung = command("faulty")
     hung.popen.stdout.readline()
     hung.popen.send_signal(signal.SIGINT)
@@ -124,7 +131,7 @@ def test_a_command_that_hangs_yields_to_ctrl_c(folder, install, command):
     ids=["missing", "no command", "hangs"],
 )
 def test_a_command_that_fails_to_load(folder, install, run, monkeypatch, target, in_parts):
-    install("time.sleep(3); raise ValueError", f"registry.command('faulty', {target!r})", in_parts=in_parts)
+    install("hangs", f"registry.command('faulty', {target!r})", in_parts=in_parts)
     monkeypatch.setattr("pim.api.plugins.LOAD_SECONDS", 0.5)
     monkeypatch.setenv("PIM_LIBRARY", str(folder))
     helped = run("--help")
@@ -147,8 +154,7 @@ def test_the_window_goes_on_with_the_built_in_tagger(folder, install, open_windo
     install(fault, "registry.tagger('faulty:fault')")
     driver = open_window(background=False)
     desk, review = driver.window.desk, driver.window.review
-    patience, desk.jobs.client.patience = desk.jobs.client.patience, 0.1
-    desk.plugin_failed.connect(lambda: setattr(desk.jobs.client, "patience", patience))
+    desk.jobs.client.patience = 0.1
     learned = []
     desk.learned.connect(lambda: learned.append(True))
     driver.window.start()
@@ -163,12 +169,10 @@ def test_the_window_goes_on_with_the_built_in_tagger(folder, install, open_windo
 def test_a_job_that_fails(folder, install, open_window, fault):
     install(fault, "registry.view('Faulty', 'ph.bug', 'faulty.parts:starts_a_job')")
     driver = open_window(background=False)
-    jobs = driver.window.desk.jobs
-    patience, jobs.client.patience = jobs.client.patience, 0.1
+    driver.window.desk.jobs.client.patience = 0.1
     driver.window.explore.pick("Faulty")
     driver.go("Explore")
     assert TOLD in wait_for(lambda: driver.messages)[0]
-    jobs.client.patience = patience
     driver.window.start()
     driver.window.search("comet")
     wait_for(driver.titles)
@@ -182,7 +186,9 @@ def test_a_job_that_fails(folder, install, open_window, fault):
 )
 def test_a_widget_that_fails(folder, install, window, fault, target):
     install(fault, f"registry.view('Faulty', 'ph.bug', {target!r})")
-    app = window(setup=impatient("pim.ui.start", "FROZEN_SECONDS") if fault == "hangs" else "").ready()
+    app = window(
+        setup="from pim.ui import start; start.FROZEN_SECONDS = 0.5" if fault == "hangs" else ""
+    ).ready()
     app.ask("window.explore.pick('Faulty'), window.show_page('explore')")
     app.told(TOLD)
     app.ask("driver.go('All items'), driver.reader.list.setFocus(), driver.press('J', 'S')")

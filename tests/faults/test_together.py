@@ -112,7 +112,8 @@ def test_output_to_a_full_disk_is_an_error(folder, command):
         assert "disk is full" in command("search", "--limit", 1, stdout=full).end(1)
 
 
-def test_a_restore_waits_its_turn(session, folder, command, run, rows):
+def test_a_restore_is_refused_while_a_command_has_the_library_open(folder, command, run, rows, monkeypatch):
+    monkeypatch.setattr("pim.store.claims.WAIT_SECONDS", 0)
     run("backup")
     writer = command("note", "--title", "Slow", "--json")
     until(lambda: list(folder.glob("backups/daily*")))

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from pim.api.widgets import label
@@ -11,6 +12,7 @@ from pim.library import backups
 from pim.ui.dialogs.base import Dialog
 
 KEPT = "The present database is kept in the backups folder, so nothing is destroyed."
+KINDS = {"daily": "Daily", "saved": "Made on request", "format": "Before an upgrade"}
 
 
 class RestoreDialog(Dialog):
@@ -22,9 +24,7 @@ class RestoreDialog(Dialog):
         )
         self._restore, self._backups, self.list = restore, backups.available(folder), QListWidget()
         self.list.setAccessibleName("Backups")
-        for each in map(Path.stat, self._backups):
-            when = time.strftime("%d %b %Y, %H:%M", time.localtime(each.st_mtime))
-            self.list.addItem(f"{when}  ·  {each.st_size / 1e6:.1f} MB")
+        self.list.addItems([_described(each) for each in self._backups])
         self.list.setCurrentRow(0)
         self.ok.setEnabled(bool(self._backups))
         if self._backups:
@@ -34,6 +34,17 @@ class RestoreDialog(Dialog):
         else:
             self.fill(label(f"The library in {folder} has no backup. Nothing has been changed.", wrap=True))
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.list.doItemsLayout()  # Qt places the rows before the style sheet pads them.
+
     def submit(self) -> bool:
         self._restore(self._backups[self.list.currentRow()])
         return True
+
+
+def _described(backup: Path) -> str:
+    status = backup.stat()
+    when = time.strftime("%d %b %Y, %H:%M", time.localtime(status.st_mtime))
+    kind = KINDS.get(backup.name.partition("-")[0], backup.name)
+    return f"{when}  ·  {kind}  ·  {status.st_size / 1e6:.1f} MB"
