@@ -12,7 +12,8 @@ TIMEOUT_SECONDS = 10
 
 _STEP = "Downloading the sentence encoder"
 
-os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+# Read when the hub's client is imported. Plain HTTP, unlike Xet, stops as soon as progress raises.
+os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_XET="1")
 
 
 def is_folder(name: str) -> bool:

@@ -33,16 +33,16 @@ class Encoder:
         editable = Tokenizer.from_file(tokenizer)
         editable.padding, editable.truncation = None, Truncation(max_length=TOKENS)
         self._tokenizer = editable.compile()
-        self.width = len(self._run("text"))
+        self.width = len(self.run("text"))
 
     def __call__(self, passage: str) -> Floats:
         """The mean of the tokens' vectors; zeros for no text, or for a script that the model can't read."""
         script = _main_script(passage)
         if script and (script == "LATIN" or self._scripts[script] >= _TOKENS_OF_A_SCRIPT):
-            return self._run(passage)
+            return self.run(passage)
         return np.zeros(self.width, np.float32)
 
-    def _run(self, passage: str) -> Floats:
+    def run(self, passage: str) -> Floats:
         # One text at a time: a quantised model scales by the range of its whole batch, and pads it.
         tokens = np.array([self._tokenizer.encode(passage).ids], np.int64)
         given = {"input_ids": tokens, "attention_mask": tokens * 0 + 1, "token_type_ids": tokens * 0}

@@ -63,7 +63,7 @@ class EncoderSource:
             download.download(self.name, progress, again=found)
         except CancelledError:
             raise
-        except Exception as error:  # From the hub's client, its HTTP library or its Rust downloader.
+        except Exception as error:  # The hub's client and its HTTP library share no other base.
             self.problem = f"The encoder {self.name} could not be downloaded: {_first_line(error)}"
             return False
         return self.load() is not None

@@ -9,6 +9,7 @@ from pim_plugins.tagger.features import describe
 from pim_plugins.tagger.folds import hold_out
 from pim_plugins.tagger.model import Model
 from pim_plugins.tagger.readout import Trainer
+from pim_plugins.tagger.strangers import find_strangers
 
 
 def learn(space: Space, lessons: Lessons, rule: str, progress: Progress) -> TagModel:
@@ -20,4 +21,5 @@ def learn(space: Space, lessons: Lessons, rule: str, progress: Progress) -> TagM
     names = [lessons.tags[tag] for tag in examples.tags.tolist()]
     trainer = Trainer(examples, *describe(space, examples, names, plain), plain)
     curves = calibrate(hold_out(trainer, progress), plain)
-    return Model(np.array(sorted(lessons.tags), np.int64), trainer, trainer.fit(), curves)
+    readout, tags = trainer.fit(), np.array(sorted(lessons.tags), np.int64)
+    return Model(tags, trainer, readout, curves, find_strangers(trainer, readout.directions))

@@ -7,9 +7,9 @@ import numpy as np
 
 from pim.api import SHOWN_FROM, Floats, Ids, Insight, Reason, silently
 from pim_plugins.tagger.calibration import Curves
-from pim_plugins.tagger.examples import feeds
 from pim_plugins.tagger.folds import out_of_fold
 from pim_plugins.tagger.readout import Readout, Trainer
+from pim_plugins.tagger.strangers import Strangers
 
 WORDS = 6
 EXAMPLES = 3
@@ -29,6 +29,7 @@ class Model:
     trainer: Trainer
     readout: Readout
     curves: Curves
+    strangers: Strangers
 
     def confidences(self, items: Ids) -> Floats:
         confidences = np.zeros((len(items), len(self.tags)), np.float32)
@@ -58,31 +59,12 @@ class Model:
     def _scores(self, items: Ids) -> Floats:
         examples, lens = self.trainer.examples, self.trainer.lens
         scores = lens.items(items).along(self.readout.directions)
-        if len(lens.traits):
-            taught, usual = self._sources
-            scores[~np.isin(feeds(lens.space, items), taught)] += usual
-        own = np.flatnonzero(np.isin(items, examples.ids))
-        order = np.argsort(examples.ids)
-        scores[own] *= self.readout.relief[
-            order[np.searchsorted(examples.ids, items[own], sorter=order)], None
-        ]
+        strange = self.strangers.rows[lens.space.rows(items)]
+        scores[strange] = (scores[strange] + self.strangers.offset) * self.strangers.scale
+        own, order = np.isin(items, examples.ids), np.argsort(examples.ids)
+        rows = order[np.searchsorted(examples.ids, items[own], sorter=order)]
+        scores[own] *= self.readout.relief[rows, None]
         return scores
-
-    @cached_property
-    def _sources(self) -> tuple[Ids, Floats]:
-        """The feeds that taught, and what feed and site add to a score on average.
-
-        An item of any other feed gets that average, so that its feed counts neither for nor against a tag.
-        """
-        examples, lens = self.trainer.examples, self.trainer.lens
-        is_source = [lens.space.trait_names[trait].startswith(("feed:", "site:")) for trait in lens.traits]
-        columns = len(lens.terms) + np.flatnonzero(is_source)
-        mean = (
-            examples.weights
-            @ self.trainer.features.sparse[: len(examples.ids), columns]
-            / examples.weights.sum()
-        )
-        return np.unique(feeds(lens.space, examples.ids)), mean @ self.readout.directions.sparse[columns]
 
     @cached_property
     def _held_out(self) -> Floats:
