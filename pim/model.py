@@ -111,6 +111,11 @@ class Item:
     attachments: tuple[Attachment, ...] = ()
 
     @property
+    def is_unread(self) -> bool:
+        """The user wrote their notes, so those are never unread."""
+        return not self.read and self.kind != Kind.NOTE
+
+    @property
     def heading(self) -> str:
         """One line to show: the title or, without one, the first words."""
         return " ".join(self.title.split() or self.text[:200].split()[:12]) or self.url or "Untitled"
@@ -210,3 +215,7 @@ def tag_key(name: str) -> str:
 def is_under(tag: str, parent: str) -> bool:
     """Whether a tag is `parent` itself or nested in it."""
     return f"{tag_key(tag)}/".startswith(f"{tag_key(parent)}/")
+
+
+def site_of(url: str | None) -> str:
+    return (url or "").partition("://")[2].partition("/")[0].lower().removeprefix("www.")

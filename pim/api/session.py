@@ -69,6 +69,8 @@ class Session:
         """Any error as one for the user. The details of an unexpected one go to the library's log."""
         if isinstance(error, PimError):
             return error
+        if isinstance(error, UnicodeEncodeError) and error.reason == "surrogates not allowed":
+            return PimError("Some of that text is not valid UTF-8. Check your terminal's encoding.")
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             return LibraryError("The disk is full. Free some space and try again.")
         if isinstance(error, OSError) and error.filename:

@@ -4,7 +4,17 @@ from dataclasses import asdict
 
 import click
 
-from pim.api.commands import ITEM_ID, emit, emit_items, json_option, pass_library, plain, progress_bar, say
+from pim.api.commands import (
+    ITEM_ID,
+    QueryCommand,
+    emit,
+    emit_items,
+    json_option,
+    pass_library,
+    plain,
+    progress_bar,
+    say,
+)
 from pim.errors import PimError
 from pim.library import browse, marks, rules
 from pim.library.library import Library
@@ -19,6 +29,8 @@ def chosen(library: Library, ids: tuple[int, ...], query: str | None) -> list[in
     """The items that a command names, by id or by query."""
     if bool(ids) == (query is not None):
         raise click.UsageError("Give either item ids or --query.")
+    if query is not None and not query.strip():
+        raise click.UsageError("The query is empty.")
     if query is None:
         return [library.store.reader.get(id).id for id in ids]
     return list(found(library, query).tolist())
@@ -29,20 +41,7 @@ def found(library: Library, query: str, limit: int = 0) -> Ids:
         return browse.find_now(library, query, limit, progress)
 
 
-class Search(click.Command):
-    """A query may begin with a minus, as in `-word`, which is then no option."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        ctx.help_option_names = ["--help"]
-        ctx.ignore_unknown_options = True
-        options = {"--", "--help", *(name for param in self.params for name in param.opts)}
-        for arg in args[: args.index("--")] if "--" in args else args:
-            if arg.startswith("--") and arg[2:3].isalpha() and arg.partition("=")[0] not in options:
-                raise click.NoSuchOption(arg, ctx=ctx)
-        return super().parse_args(ctx, args)
-
-
-@click.command(cls=Search)
+@click.command(cls=QueryCommand)
 @click.argument("query", nargs=-1)
 @click.option("--limit", default=50, type=click.IntRange(0), show_default=True, help="0 is all.")
 @json_option

@@ -40,8 +40,7 @@ def edit(library: Library, id: int, title: str | None, file: BinaryIO | None) ->
     """Give a note a new title, or new text from a file (- is standard input)."""
     if title is None and file is None:
         raise click.UsageError("Give --title, a file, or both.")
-    old = library.store.reader.get(id)
-    notes.save(library, id, old.title if title is None else title, _text(file) if file else old.text)
+    notes.save(library, id, title, _text(file) if file else None)
 
 
 @click.command()

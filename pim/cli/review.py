@@ -63,11 +63,12 @@ def suggest(library: Library, as_json: bool) -> None:
 @click.command("review")
 @click.argument("id", type=ITEM_ID, required=False)
 @click.option("--accept", multiple=True, metavar="TAG", help="With an id: all of the item's tags.")
+@click.option("--none", is_flag=True, help="With an id: no tag fits it.")
 @pass_library
-def review_(library: Library, id: int | None, accept: tuple[str, ...]) -> None:
+def review_(library: Library, id: int | None, accept: tuple[str, ...], none: bool) -> None:
     """Go through the review queue or, with an id, answer for one item."""
-    if accept and id is None:
-        raise click.UsageError("--accept needs an item's id.")
+    if bool(accept) + none != (id is not None):
+        raise click.UsageError("An item's id goes with either --accept or --none.")
     _catch_up(library)
     if id is not None:
         review.answer(library, id, accept, learning.suggest(library, [id])[id])
@@ -79,20 +80,23 @@ def review_(library: Library, id: int | None, accept: tuple[str, ...]) -> None:
         asked.append(question.item)
         item = library.store.reader.get(question.item)
         print(plain(f"\n{item.heading}\n{textwrap.shorten(item.text, 300)}"))
-        for number, each in enumerate(question.suggestions, 1):
-            print(plain(f"  {number} [{'x' if each.shown else ' '}] {_labelled(each)}"))
+        labels = {each.tag: _labelled(each) for each in question.suggestions}
+        labels |= {name: f"{labels.get(name, name)}, applied automatically" for name in item.automatic}
+        ticked = {*item.automatic, *(each.tag for each in question.suggestions if each.shown)}
+        for number, name in enumerate(labels, 1):
+            print(plain(f"  {number} [{'x' if name in ticked else ' '}] {labels[name]}"))
         typed = click.prompt("Tags", default="", show_default=False).strip()
         if typed == "q":
             return
         if typed != "j":
-            review.answer(library, item.id, _accepted(typed, question.suggestions), question.suggestions)
+            review.answer(library, item.id, _accepted(typed, list(labels), ticked), question.suggestions)
     say("Nothing is left to review.")
 
 
-def _accepted(typed: str, offered: tuple[Suggestion, ...]) -> list[str]:
+def _accepted(typed: str, names: list[str], ticked: set[str]) -> list[str]:
     if typed in ("", "x"):
-        return [each.tag for each in offered if each.shown and not typed]
-    numbered = {str(number): each.tag for number, each in enumerate(offered, 1)}
+        return [name for name in names if name in ticked and not typed]
+    numbered = {str(number): name for number, name in enumerate(names, 1)}
     parts = typed.split() if set(typed.split()) <= numbered.keys() else map(str.strip, typed.split(","))
     return [numbered.get(part, part) for part in parts if part]
 
@@ -129,4 +133,4 @@ def candidates(library: Library, tag: str, limit: int, accept: bool, as_json: bo
     items = library.store.reader.load(list(best), html=False)
     emit((item_row(it) | {"confidence": best[it.id]} for it in items), as_json, ("id", "confidence", "title"))
     if accept:
-        review.answer_tag(library, tag, dict.fromkeys(best, True), best)
+        review.answer_tag(library, tag, list(best), True)

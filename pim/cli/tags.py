@@ -10,7 +10,7 @@ from pim.cli.items import chosen, ids_argument, query_option
 from pim.library import automatic, learning, reports, tagging
 from pim.library.library import Library
 from pim.library.words import counted
-from pim.model import Mode, Suggestion
+from pim.model import Mode
 
 
 @click.command()
@@ -25,12 +25,7 @@ def tag(
     """Set the tags of items."""
     if not (add or remove):
         raise click.UsageError("Give --add or --remove.")
-    items, offered = chosen(library, ids, query), list[Suggestion]()
-    if len(items) == 1 and library.store.reader.get(items[0]).automatic:
-        # A verdict on an automatic tag belongs in that tag's record.
-        with progress_bar() as progress:
-            offered = learning.suggest(library, items, progress)[items[0]]
-    tagging.set_tags(library, items, add, remove, offered)
+    tagging.set_tags(library, chosen(library, ids, query), add, remove)
 
 
 @click.group(invoke_without_command=True)
@@ -104,5 +99,5 @@ def mode(library: Library, name: str, mode: str) -> None:
 @click.argument("name")
 @pass_library
 def withdraw(library: Library, name: str) -> None:
-    """Take back a tag wherever the tagger applied it."""
+    """Take back a tag wherever the tagger or a rule applied it."""
     say(f"Withdrawn from {counted(automatic.withdraw(library, name))}.")

@@ -48,10 +48,13 @@ class Mark:
 
 def marks(text: str) -> list[Mark]:
     """Every hashtag and link, in the order of the text."""
-    if not _POSSIBLE_MARK.search(text):
-        return []
+    return list(_marks(text)) if _POSSIBLE_MARK.search(text) else []
+
+
+@lru_cache(maxsize=2)  # A save asks about the old text and the new one, twice each.
+def _marks(text: str) -> tuple[Mark, ...]:
     found = (_mark(match) for match in in_prose(_compiled(_INLINE), text))
-    return [mark for mark in found if mark]
+    return tuple(mark for mark in found if mark)
 
 
 def hashtags(text: str) -> list[str]:

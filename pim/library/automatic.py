@@ -36,12 +36,12 @@ def apply(library: Library, progress: Progress = silently) -> int:
 
 
 def withdraw(library: Library, name: str) -> int:
-    """Take back all that the tagger applied, and go back to suggesting. Returns how many items."""
+    """Take back all that the tagger or a rule applied, and go back to suggesting. Returns how many items."""
     tag = library.store.tags.get(name)
     with library.store.undo.action(f"Withdraw automatic “{tag.name}”"):
         if tag.mode == Mode.AUTOMATIC:
             library.store.tags.update(tag.id, mode=Mode.SUGGEST)
-        return library.store.pairs.forget(tag.id, origin=Origin.TAGGER)
+        return sum(library.store.pairs.forget(tag.id, origin=each) for each in (Origin.TAGGER, Origin.RULE))
 
 
 def _thresholds(library: Library) -> dict[int, float]:

@@ -18,6 +18,8 @@ BEST = 5
 COMMAND_ENCODES = 3000
 """How many items a command encodes before it answers, unless it is `train` or `evaluate`."""
 PAGE = 10_000
+WELL_TAUGHT = 1500
+"""Examples from which training takes too long to wait for, and one more changes little."""
 
 
 def catch_up(library: Library, progress: Progress = silently, encode: int | None = 0) -> "Space":
@@ -69,6 +71,16 @@ def trained(library: Library, progress: Progress = silently) -> "tuple[Space, Ta
         return space, library.trained[2]
 
 
+def at_hand(library: Library, progress: Progress = silently) -> "tuple[Space, TagModel] | None":
+    """As `trained`, for quick answers. A well-taught model is not retrained for a few more verdicts."""
+    if (last := library.trained) and library.tagger():
+        catalog = library.catalog()
+        same_tags = sorted(last[2].tags.tolist()) == sorted(tag.id for tag in catalog.tags)
+        if same_tags and catalog.columns.carried.shape[1] > WELL_TAUGHT:
+            return last[0], last[2]
+    return trained(library, progress)
+
+
 def open_confidences(library: Library, model: TagModel, items: Ids) -> Floats:
     """(items, tags), with -1 for tags that are off and for pairs that the user has decided."""
     confidences = np.array(model.confidences(items))
@@ -87,7 +99,7 @@ def suggestions(
     library: Library, items: Some, progress: Progress = silently
 ) -> Iterator[tuple[int, list[Suggestion]]]:
     """Each item's best tags, best first. An item that the model can't see yet has none."""
-    found, ids = trained(library, progress), np.asarray(items, np.int64)
+    found, ids = at_hand(library, progress), np.asarray(items, np.int64)
     for start in range(0, len(ids), PAGE):
         page, best = ids[start : start + PAGE], {}
         if found is not None and len(known := page[found[0].has(page)]):
@@ -112,7 +124,7 @@ def ranking(library: Library, model: TagModel, confidences: Floats) -> list[list
 
 
 def explain(library: Library, item: int, tags: list[str]) -> dict[str, Reason]:
-    found = trained(library)
+    found = at_hand(library)
     if found is None or not found[0].has(np.array([item]))[0]:
         return {}
     ids = {tag.name: tag.id for tag in library.store.tags.all() if tag.id in found[1].tags}

@@ -16,6 +16,7 @@ VERSION_SECONDS = 300
 LOST_WORDS = 12
 """An edit that takes away this many words, or all of a short note, always leaves a version."""
 MAX_ATTACHMENT_BYTES = 200 * 2**20
+_PIECE = re.compile(r"\S{1,12}")  # A word, or a stretch of unspaced text.
 
 
 def create(library: Library, title: str = "", text: str = "") -> int:
@@ -25,27 +26,58 @@ def create(library: Library, title: str = "", text: str = "") -> int:
     return id
 
 
-def save(library: Library, id: int, title: str, text: str, base: str | None = None) -> None:
-    """`base` is the text that the edit began from. Any other stored text is kept as a version."""
+def save(library: Library, id: int, title: str | None, text: str | None, base: str | None = None) -> None:
+    """Write a note whose title is final. None leaves the title or the text as it is."""
+    with library.store.db.write(durable=True):
+        if autosave(library, id, title, text, base):
+            relink(library, id)
+
+
+def autosave(library: Library, id: int, title: str | None, text: str | None, base: str | None) -> bool:
+    """Write a note as it is being typed, and return whether its title changed.
+
+    `base` is the text that the edit began from. Any other stored text is kept as a version. Links to the
+    note go on working under a new title, but are rewritten only by `relink`.
+    """
     store, now = library.store, int(time.time())
     with store.db.write(durable=True):
         old = store.reader.get(id)
         if old.kind != Kind.NOTE:
             raise PimError(f"Item {id} is not a note.")
-        if (old.title, old.text) == (title, text):
-            return
+        new = replace(
+            old, title=old.title if title is None else title, text=old.text if text is None else text
+        )
+        if new == old:
+            return False
         due = now - store.notes.last_version_at(id) >= VERSION_SECONDS
-        if old.text and (due or base != old.text or _loses_much(old.text, text)):
+        if old.text and (due or base != old.text or _loses_much(old.text, new.text)):
             store.notes.add_versions(id, [Version(now, old.title, old.text)])
-        backlinks = store.notes.backlinks(id) if title != old.title else []
-        store.items.edit([replace(old, title=title, text=text)])
-        read_marks(library, id, text, old.text)
-        # Half-typed titles pass through here too, and one such as "20" would make no link.
-        writable = note_syntax.links(f"[[{note_syntax.linkable(title)}]]") == [note_syntax.linkable(title)]
-        for note, written in backlinks:
+        for note, written in store.notes.backlinks(id) if new.title != old.title else []:
             store.notes.pin(note, written, id)
-            if note != id and writable:
-                _retarget(library, store.reader.get(note), written, note_syntax.linkable(title), id)
+        store.items.edit([new])
+        read_marks(library, id, new.text, old.text)
+    return new.title != old.title
+
+
+def relink(library: Library, id: int) -> None:
+    """Rewrite the links to a note with its present title, unless that is another link's in the same note."""
+    store = library.store
+    with store.db.write(durable=True):
+        title = store.reader.get(id).title
+        for source, written in store.notes.backlinks(id) if title.strip() else []:
+            note, new = store.reader.get(source), link_text(title)
+            others = [link for link in note_syntax.links(note.text) if link != written]
+            if note_syntax.link_key(new) not in map(note_syntax.link_key, others):
+                text = note_syntax.retarget(note.text, written, new)
+                store.items.edit([replace(note, text=text)])
+                store.notes.set_links(source, note_syntax.links(text))
+                store.notes.pin(source, new, id)
+
+
+def link_text(title: str) -> str:
+    """What stands for a title between `[[` and `]]`. One such as 1984 is a link only in quotation marks."""
+    text = note_syntax.linkable(title)
+    return text if note_syntax.links(f"[[{text}]]") == [text] else note_syntax.linkable(f"“{text}”")
 
 
 def read_marks(library: Library, id: int, text: str, before: str = "") -> None:
@@ -57,14 +89,16 @@ def read_marks(library: Library, id: int, text: str, before: str = "") -> None:
         came = store.tags.ensure(has[key] for key in has if key not in had and key not in carried)
         store.pairs.decide([(id, tag, State.CONFIRMED, Origin.HASHTAG) for tag in came.values()])
         for tag in store.tags.ensure(had[key] for key in had if key not in has).values():
-            store.pairs.forget(tag, [id], Origin.HASHTAG)
+            # On the way to #golf the user typed #go, which they had rejected.
+            if store.pairs.forget(tag, [id], Origin.HASHTAG) and store.pairs.was_refused(id, tag):
+                store.pairs.decide([(id, tag, State.REJECTED, Origin.HAND)])
     store.notes.set_links(id, note_syntax.links(text))
 
 
 def rename_hashtag(library: Library, tag: Tag, name: str | None) -> None:
     store = library.store
-    for item in store.reader.load(store.pairs.items_of(tag.id), html=False):
-        text = note_syntax.rename_hashtag(item.text, tag.name, name) if item.kind == Kind.NOTE else item.text
+    for item in store.reader.load(store.pairs.notes_of(tag.id), html=False):
+        text = note_syntax.rename_hashtag(item.text, tag.name, name)
         if text != item.text:
             store.undo.keep_text(item.id, item.text, text)
             store.items.edit([replace(item, text=text)])
@@ -74,7 +108,7 @@ def quote(library: Library, source: int, selection: str, into: int | None = None
     """Quote an item in a new note, or at the end of one, with a link back. Returns the note."""
     store = library.store
     item = store.reader.get(source)
-    title = note_syntax.linkable(item.heading)
+    title = link_text(item.heading)
     lines = [f"> {_literal(line)}".rstrip() for line in selection.strip().splitlines()]
     passage = "\n".join([*lines, "", f"— [[{title}]]", "", ""]).lstrip("\n")
     with store.db.write(durable=True):
@@ -121,18 +155,11 @@ def _quoting_title(item: Item) -> str:
     return f"On “{item.heading}”"
 
 
-def _retarget(library: Library, note: Item, old: str, new: str, target: int) -> None:
-    text = note_syntax.retarget(note.text, old, new)
-    library.store.items.edit([replace(note, text=text)])
-    library.store.notes.set_links(note.id, note_syntax.links(text))
-    library.store.notes.pin(note.id, new, target)
-
-
 def _literal(text: str) -> str:
     """Somebody else's words, which must not become the user's hashtags, links or markup."""
     return re.sub(r"([\\`*_#\[\]<])", r"\\\1", text)
 
 
 def _loses_much(old: str, new: str) -> bool:
-    lost = Counter(old.split()) - Counter(new.split())
+    lost = Counter(_PIECE.findall(old)) - Counter(_PIECE.findall(new))
     return lost.total() >= min(LOST_WORDS, max(len(old.split()), 3))

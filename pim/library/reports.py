@@ -42,7 +42,7 @@ def records(library: Library, name: str | None = None) -> list[ReportCard]:
 
 def cards(library: Library, name: str | None = None, progress: Progress = silently) -> list[ReportCard]:
     """The records, with what the model knows of each tag."""
-    found, names = learning.trained(library, progress), {tag.id: tag.name for tag in library.store.tags.all()}
+    found, names = learning.at_hand(library, progress), {tag.id: tag.name for tag in library.store.tags.all()}
 
     def filled(card: ReportCard) -> ReportCard:
         if found is None or card.tag.id not in found[1].tags:

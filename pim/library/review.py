@@ -1,6 +1,6 @@
 """Reviewing suggestions, by item and by tag. The panel and the command line both come here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ from pim.contracts import Progress, silently
 from pim.library import learning, queue, tagging
 from pim.library.library import Library
 from pim.library.words import counted
-from pim.model import Ids, Origin, State, Suggestion, tag_key
+from pim.model import Ids, Origin, Suggestion, tag_key
 
 SIZE = 20
 NEWEST = 800
@@ -47,7 +47,7 @@ def questions(
     library: Library, besides: Sequence[int] = (), size: int = SIZE, progress: Progress = silently
 ) -> list[Question]:
     """The next items to review, leaving out `besides` and their near-duplicates."""
-    found = learning.trained(library, progress)
+    found = learning.at_hand(library, progress)
     space, catalog = found[0] if found else learning.latest_space(library, progress), library.catalog()
     visible, listed = catalog.of(space.ids) & catalog.everything(), catalog.of(catalog.with_copies(besides))
     open_ = visible & catalog.undecided() & ~listed
@@ -106,16 +106,13 @@ def candidates(
     return dict(zip(items[best].tolist(), sure[best].tolist(), strict=True))
 
 
-def answer_tag(
-    library: Library, name: str, answers: Mapping[int, bool], offered: Mapping[int, float]
-) -> None:
-    """Accept or reject one tag on several items. Their other tags stay open."""
-    store = library.store
-    with store.undo.action(f"Review {counted(len(answers))} for “{name}”"):
-        tag = store.tags.ensure([name])[name]
-        states = {True: State.CONFIRMED, False: State.REJECTED}
-        store.pairs.decide([(item, tag, states[yes], Origin.REVIEW) for item, yes in answers.items()])
-        store.pairs.log([(item, tag, yes, offered.get(item)) for item, yes in answers.items()])
+def answer_tag(library: Library, name: str, items: Sequence[int], fits: bool) -> None:
+    """Accept or reject one tag on several items. Their other tags stay open.
+
+    This stays out of the tag's record: the user picks out what fits, and leaves the rest unanswered.
+    """
+    with library.store.undo.action(f"Review {counted(len(items))} for “{name}”"):
+        tagging.decide(library, library.store.tags.ensure([name])[name], items, fits, Origin.REVIEW, None)
 
 
 def _asked(library: Library, items: Sequence[int]) -> list[Question]:

@@ -22,6 +22,7 @@ def set_tags(
 ) -> None:
     """Confirm and reject tags. `offered` is what the tagger said beforehand, for its report cards."""
     store = library.store
+    add, remove = ([name.strip().removeprefix("#") for name in names] for names in (add, remove))
     if both := {*map(tag_key, add)} & {*map(tag_key, remove)}:
         raise PimError(f"The tag “{both.pop()}” can't be both added and removed.")
     known = {tag_key(tag.name): 0.0 for tag in store.tags.all()} if offered else {}
@@ -30,9 +31,17 @@ def set_tags(
         tags = store.tags.ensure([*add, *remove])
         answers = [(name, True) for name in add] + [(name, False) for name in remove]
         for name, yes in {tag_key(name): (name, yes) for name, yes in answers}.values():
-            state, confidence = State.CONFIRMED if yes else State.REJECTED, confidences.get(tag_key(name))
-            store.pairs.decide([(int(item), tags[name], state, origin) for item in items])
-            store.pairs.log([(int(item), tags[name], yes, confidence) for item in items])
+            decide(library, tags[name], items, yes, origin, confidences.get(tag_key(name)))
+
+
+def decide(
+    library: Library, tag: int, items: Some, yes: bool, origin: Origin, confidence: float | None
+) -> None:
+    """Write and log one verdict on some items. Taking back an automatic tag always counts against it."""
+    pairs, ids = library.store.pairs, [int(item) for item in items]
+    wrong = set() if yes or confidence is not None else set(pairs.items_of(tag, Origin.TAGGER).tolist())
+    pairs.decide([(item, tag, State.CONFIRMED if yes else State.REJECTED, origin) for item in ids])
+    pairs.log([(item, tag, yes, 1.0 if item in wrong else confidence) for item in ids])
 
 
 def create(library: Library, name: str) -> Tag:

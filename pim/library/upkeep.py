@@ -3,6 +3,8 @@
 import time
 from contextlib import suppress
 
+import numpy as np
+
 from pim.contracts import Progress, silently
 from pim.library import automatic, backups, learning
 from pim.library.library import Library
@@ -30,7 +32,10 @@ def daily(library: Library) -> None:
         store.undo.expire(now - DAY)
         store.changes.prune()
         if not store.undo.may_restore("dropped"):
-            store.items.delete(store.items.marked("dropped"), tombstones=False)
+            dropped = store.items.marked("dropped")
+            if len(dropped):
+                store.items.delete(np.intersect1d(dropped, store.items.untouched()), tombstones=False)
+                store.items.mark(dropped, "dropped", False)  # The user has touched these since.
         if days := library.settings.keep_days:
             store.items.delete(store.items.untouched(seen_before=now - days * DAY))
     stamp.write_bytes(today)

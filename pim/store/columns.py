@@ -60,12 +60,12 @@ def caught_up(old: Columns, db: Database, changes: Changes) -> Columns:
         ids, *fresh = db.columns(
             ["id", _FLAGS, "coalesce(feed_id, 0)", "date", "story"], f"items WHERE id {only}", *values
         )
+        size = 1 + (db.value("SELECT seq FROM sqlite_sequence WHERE name = 'items'") or 0)
         pairs = db.columns(
             ["item_id", "tag_id", "state = 'automatic'"],
             f"pairs WHERE item_id {only} AND state != 'rejected'",
             *values,
         )
-    size = max(len(old.flags), int(ids.max(initial=0)) + 1, int(changed.max(initial=0)) + 1)
     flags, feed, date, story = columns = [
         np.pad(column, (0, size - len(column))) for column in (old.flags, old.feed, old.date, old.story)
     ]

@@ -44,16 +44,17 @@ class Pairs:
         return len(found)
 
     def move(self, source: int, target: int | None) -> None:
-        """Give one tag's items and verdicts to another, or to none. A confirmation wins a clash."""
+        """Give a tag's pairs to another, or to none. In a clash, confirmed wins, and then rejected."""
         with self._db.write():
-            self._undo.keep_rows("verdicts", tag_id=[source, target or source])
+            (judged,) = self._db.columns(["DISTINCT item_id"], "verdicts WHERE tag_id = ?", source)
+            self._undo.keep_rows("verdicts", item_id=judged, tag_id=[source, target or source])
             if target is not None:
-                self._undo.keep_rows("pairs", tag_id=[target])
+                self._undo.keep_rows("pairs", item_id=self.items_of(source), tag_id=[target])
                 self._db.rows(
                     "INSERT INTO pairs SELECT item_id, ?, state, origin FROM pairs "
                     "WHERE tag_id = ? ON CONFLICT DO UPDATE "
                     "SET state = excluded.state, origin = excluded.origin "
-                    "WHERE state != 'confirmed' AND excluded.state = 'confirmed'",
+                    "WHERE state != 'confirmed' AND excluded.state != 'automatic'",
                     target,
                     source,
                 )
@@ -79,6 +80,15 @@ class Pairs:
         """Items that are not unseen for a tag."""
         sql = "pairs WHERE tag_id = ? AND origin = coalesce(?, origin)"
         return self._db.columns(["item_id"], sql, tag, origin)[0]
+
+    def notes_of(self, tag: int) -> Ids:
+        sql = "pairs JOIN items ON id = item_id WHERE tag_id = ? AND kind = 'note'"
+        return self._db.columns(["item_id"], sql, tag)[0]
+
+    def was_refused(self, item: int, tag: int) -> bool:
+        """Whether the user's last verdict on the pair was a no."""
+        sql = "SELECT NOT accepted FROM verdicts WHERE item_id = ? AND tag_id = ? ORDER BY rowid DESC LIMIT 1"
+        return bool(self._db.value(sql, item, tag))
 
     def log(self, verdicts: Sequence[tuple[int, int, bool, float | None]]) -> None:
         """Log (item, tag, accepted, the confidence given beforehand)."""

@@ -21,6 +21,7 @@ from pim.model import (
     Subscription,
     Verdict,
     Version,
+    site_of,
     tag_key,
 )
 from pim.store.changes import Changes
@@ -95,8 +96,7 @@ class Reader:
         sql = f"SELECT items.id, feed_id, author, url, categories FROM {_LIVE} ORDER BY items.id"
         for page in _pages(np.sort(ids)):
             for id, feed, author, url, categories in self._db.rows(sql, page):
-                site = (url or "").partition("://")[2].partition("/")[0].lower().removeprefix("www.")
-                named = (("feed", feed), ("author", author.casefold()), ("site", site))
+                named = (("feed", feed), ("author", author.casefold()), ("site", site_of(url)))
                 traits = [f"{name}:{value}" for name, value in named if value]
                 if categories and feed not in leaking:
                     traits += [f"category:{tag_key(category)}" for category in json.loads(categories)]

@@ -10,8 +10,8 @@ from pim.ui.dialogs.keys import KeyList
 from pim.ui.dialogs.prompts import ask_text, notice
 from pim.ui.dialogs.settings import SettingsDialog
 from pim.ui.dialogs.starter import StarterFeeds
+from pim.ui.measure import zoom
 from pim.ui.reader.actions import ReaderActions
-from pim.ui.reader.article import zoom
 from pim.ui.sidebar import context_menu
 from pim.ui.sidebar.entries import PAGES, VIEWS
 from pim.ui.tags.actions import new_tag

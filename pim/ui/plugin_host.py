@@ -75,9 +75,6 @@ class PluginHost:
     def merge_tags(self, name: str, into: str) -> None:
         self._desk.act_aloud(tagging.rename, name, into)
 
-    def notify(self, message: str) -> None:
-        self._desk.say(message)
-
 
 class PluginSlot(QStackedWidget):
     """Holds a plugin's view or panel, and a message in its place once the plugin has failed."""

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from pim.jobs.messages import Lane
 from pim.library import learning
-from pim.model import Suggestion
+from pim.model import Mode, Suggestion
 from pim.ui.desk import Desk, later
 
 KEPT = 200
@@ -22,7 +22,9 @@ class Suggestions(QObject):
         self._wanted: dict[int, None] = {}
         self._soon = later(self, 0, self._ask)
         self._ready = False
+        self._tags = desk.workspace.tags()
         desk.learned.connect(self._relearned)
+        desk.changed.connect(self._follow_tags)
 
     def want(self, items: Iterable[int]) -> None:
         for item in items:
@@ -30,6 +32,13 @@ class Suggestions(QObject):
             self._wanted[item] = None
             if item not in self.known:
                 self._soon.start()
+
+    def _follow_tags(self) -> None:
+        before, self._tags = self._tags, self._desk.workspace.tags()
+        if before != self._tags:
+            names = {tag.name for tag in self._tags if tag.mode != Mode.OFF}
+            self._got({item: [s for s in best if s.tag in names] for item, best in self.known.items()})
+            self._ask()
 
     def _relearned(self) -> None:
         self._ready = True

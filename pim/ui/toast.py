@@ -7,17 +7,18 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from pim.api.widgets import button, label, row
 from pim.api.widgets.basics import menu_text
-from pim.ui.desk import later
+from pim.ui.desk import Desk, later
 
 WIDEST = 520
 LONGEST = 600
 
 
 class Toast(QFrame):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent)
         self.setObjectName("toast")
-        self._over = parent
+        self._over, self._desk = parent, desk
+        self._undoes: tuple[int, str] | None = None
         self.message = label(wrap=True)
         self.button = button("Close", self._press)
         self._action: Callable[[], object] | None = None
@@ -25,6 +26,8 @@ class Toast(QFrame):
         self.setLayout(row(self.message, self.button, margins=(16, 8, 12, 8)))
         self.hide()
         parent.installEventFilter(self)
+        desk.said.connect(self.say)
+        desk.changed.connect(self._withdraw_undo)
 
     def say(self, message: str, action_name: str, action: Callable[[], object] | None) -> None:
         message = message if len(message) <= LONGEST else f"{message[:LONGEST]}…"
@@ -33,6 +36,7 @@ class Toast(QFrame):
         self.message.setFixedSize(width, max(24, self.message.fontMetrics().height()))
         self.message.setFixedHeight(max(24, self.message.heightForWidth(width)))
         self._action = action
+        self._undoes = self._desk.library.store.undo.latest() if action == self._desk.undo else None
         self.button.setText(menu_text(action_name or "Close"))
         self.show()
         self._place()
@@ -42,6 +46,12 @@ class Toast(QFrame):
         if event.type() == QEvent.Type.Resize:
             self._place()
         return False
+
+    def _withdraw_undo(self) -> None:
+        """After another action, the button would undo something other than it says."""
+        if self._undoes and self._undoes != self._desk.library.store.undo.latest():
+            self._undoes = None
+            self.hide()
 
     def _place(self) -> None:
         self.adjustSize()

@@ -59,7 +59,7 @@ class Window(QMainWindow):
         self.panes.addWidget(self.pages)
         self.panes.setStretchFactor(1, 1)
         self.setCentralWidget(self.panes)
-        self.toast, self._context_menu, self._closing = Toast(self), QMenu(self), False
+        self.toast, self._context_menu, self._closing = Toast(self, desk), QMenu(self), False
         self.chosen_backup: Path | None = None
         self.setWindowTitle("Eigentag")
         self.setAcceptDrops(True)
@@ -148,13 +148,13 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         desk, tree = self.desk, self.sidebar.tree
-        desk.said.connect(self.toast.say)
         desk.damaged.connect(lambda: self.offer_backups(damaged=True))
         desk.changed.connect(self._leave_welcome)
         desk.scope_wanted.connect(self.show_scope)
         desk.item_wanted.connect(self.show_item)
         desk.search_wanted.connect(self.search)
         desk.card_wanted.connect(self.show_card)
+        self.sidebar.scope_changed.connect(self._follow_scope)
         tree.chosen.connect(self.go)
         tree.feed_dropped.connect(
             lambda feed, folder: desk.act_aloud(subscriptions.move, feed, folder or None)
@@ -178,6 +178,13 @@ class Window(QMainWindow):
     def _leave_welcome(self) -> None:
         if self.pages.currentWidget() is self.welcome and not self.desk.library.store.reader.is_empty():
             self._back_to_reader()
+
+    def _follow_scope(self, scope: Scope) -> None:
+        """The list's own tag, feed or search was changed or is gone. An open item stays open."""
+        if self.pages.currentWidget() is not self.reader:
+            self.reader.show_scope(scope)
+        elif self.reader.detail.item is None and not self.reader.listing.query:
+            self.show_scope(scope)
 
     def _show_source(self, entry: Entry, items: list[int]) -> None:
         self.host.show_items(entry.title, items)

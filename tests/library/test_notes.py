@@ -28,7 +28,9 @@ def test_links_survive_a_rename_that_passes_through_other_titles(library):
     target, other = notes.create(library, "Bread"), notes.create(library, "2024 plans")
     source = notes.create(library, "Index", "See [[bread|this]].")
     for title in ("", "2", "2024", "2024 plans", "2024 plans for bread"):
-        edit(library, target, title=title)
+        notes.autosave(library, target, title, None, "")
+        assert library.store.notes.target(source, "bread") == target
+    notes.relink(library, target)
     assert library.store.reader.get(source).text == "See [[2024 plans for bread|this]]."
     assert library.store.notes.backlinks(target) == [(source, "2024 plans for bread")]
     assert library.store.notes.backlinks(other) == []
@@ -72,3 +74,34 @@ def test_attachments_of_one_name_stay_apart(library):
     assert notes.attach(library, id, "a b.png", b"1") == "![a b.png](a%20b.png)"
     assert notes.attach(library, id, "a b.png", b"2") == "![a b 2.png](a%20b%202.png)"
     assert library.store.notes.attachment(id, "a b.png") == b"1"
+
+
+def test_a_rename_never_joins_two_links_of_one_note(library):
+    python, tips = notes.create(library, "Python"), notes.create(library, "Python tips")
+    source = notes.create(library, "Index", "[[Python]] and [[Python tips]]")
+    for title in ("Python", "Python tricks"):
+        edit(library, tips, title=title)
+    assert library.store.reader.get(source).text == "[[Python]] and [[Python tricks]]"
+    assert library.store.notes.target(source, "Python") == python
+
+
+def test_a_half_typed_hashtag_leaves_a_rejection_standing(library):
+    id = notes.create(library, "Plan")
+    tagging.set_tags(library, [id], remove=["go"])
+    edit(library, id, text="#go")
+    assert edit(library, id, text="#golf").rejected == ("go",)
+
+
+def test_wiping_unspaced_text_keeps_a_version(library):
+    long = "".join(map(chr, range(0x4E00, 0x4E00 + 300)))
+    id = notes.create(library, "Plan", "first")
+    for text in (long, "x"):
+        edit(library, id, text=text)
+    assert library.store.notes.versions(id)[0].text == long
+
+
+def test_any_title_can_be_quoted(library, add):
+    for article in add(Item("1984"), Item("#MeToo and after")):
+        note = notes.quote(library, article, "words")
+        assert edit(library, note, text=library.store.reader.get(note).text + "more").tags == ()
+        assert [source for source, _ in library.store.notes.backlinks(article)] == [note]

@@ -70,7 +70,7 @@ def test_a_tag_made_from_its_name_finds_its_items(library, add, waiting):
     tagging.create(library, "gambit checkmate")
     found = review.candidates(library, "gambit checkmate", size=5)
     assert set(found) <= set(chess)
-    review.answer_tag(library, "gambit checkmate", dict.fromkeys(found, True), found)
+    review.answer_tag(library, "gambit checkmate", list(found), True)
     assert set(review.candidates(library, "gambit checkmate", size=7)) == set(chess) - set(found)
 
 
@@ -121,3 +121,13 @@ def test_an_interval_holds_its_share_and_narrows(trials):
     assert (
         0 <= few.low <= many.low + 1e-9 <= few.value + 2e-9 <= many.high + 3e-9 <= few.high + 4e-9 <= 1 + 4e-9
     )
+
+
+def test_bulk_accepting_earns_no_trust_and_bulk_removing_loses_it(library, waiting):
+    review.answer_tag(library, "baking", waiting[1:60:3], True)
+    assert reports.records(library, "baking")[0].precision is None
+    tagging.set_mode(library, "space", Mode.AUTOMATIC)
+    answer_truthfully(library, waiting[:60:3])
+    automatic.apply(library)
+    tagging.set_tags(library, waiting[60::3], remove=["space"])
+    assert reports.records(library, "space")[0].threshold is None

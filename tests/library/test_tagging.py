@@ -115,3 +115,17 @@ def test_undo_retraces_any_actions_and_the_catalog_follows(actions):
             library.store.undo.revert()
             assert state(library) == before
         assert library.store.undo.revert() is None
+
+
+def test_undoing_a_merge_spares_tags_that_came_since(library, add):
+    add(Item("One", tags=("a",)), Item("Two", tags=("b",)))
+    tagging.rename(library, "a", "b")
+    add(Item("Three", tags=("b",)))
+    library.store.undo.revert()
+    assert [item.tags for item in library.store.reader.load([1, 2, 3])] == [("a",), ("b",), ("b",)]
+
+
+def test_in_a_merge_a_rejection_beats_an_automatic_tag(library, add):
+    add(Item("One", rejected=("ml",), automatic=("ai",)), Item("Two", tags=("ml",)))
+    tagging.rename(library, "ml", "ai")
+    assert (library.store.reader.get(1).automatic, library.store.reader.get(1).rejected) == ((), ("ai",))

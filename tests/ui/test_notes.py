@@ -72,3 +72,22 @@ def test_an_outside_edit_shows_and_a_version_is_restored(driver, run):
     driver.press("Ctrl+H")
     driver.click("Restore", driver.dialog())
     assert body.toPlainText() == "first draft"
+
+
+def test_a_note_begun_from_a_preview_stays_in_the_editor(driver):
+    driver.window.show_item(notes.create(driver.library, "Plan", "[[New]]"))
+    driver.press("Ctrl+E")
+    driver.reader.detail.article.anchorClicked.emit(QUrl("wiki:New"))
+    driver.reader.detail.editor.body.setFocus()
+    driver.type("hello")
+    wait_for(lambda: driver.reader.detail.item.text == "hello")
+    assert driver.reader.detail.is_editing()
+
+
+def test_a_new_title_reaches_links_when_it_is_finished(driver):
+    driver.window.show_item(notes.create(driver.library, "Plan", "x"))
+    index = notes.create(driver.library, "Index", "[[Plan]]")
+    driver.reader.detail.editor.title.setFocus()
+    driver.press("End")
+    driver.type("ets\n")
+    assert stored(driver, index).text == "[[Planets]]"

@@ -131,4 +131,28 @@ def test_jump_reaches_feeds_and_commands(driver):
 def test_the_list_model_is_sound(driver, qtmodeltester):
     qtmodeltester.check(driver.reader.list.rows)
     driver.reader.list.show_items([*driver.reader.listing.ids, 99])
-    assert driver.reader.list.rows.index(5).data() == "Deleted"
+    assert driver.reader.list.rows.index(5).data() == "Not available"
+
+
+def test_undo_keeps_the_reading_place_and_brings_a_trashed_row_back(driver):
+    titles = driver.titles()
+    driver.press("J", "J", "J", "S", "Ctrl+Z")
+    assert (driver.titles(), driver.reader.detail.item.title) == (titles, titles[2])
+    driver.press("Del", "Ctrl+Z")
+    assert driver.titles() == titles
+
+
+def test_an_undo_button_goes_once_it_would_undo_something_else(driver):
+    driver.press("J", "Del")
+    assert driver.window.toast.isVisible()
+    driver.press("S")
+    assert not driver.window.toast.isVisible()
+
+
+def test_emptying_the_trash_with_an_item_open(driver):
+    driver.press("Ctrl+A", "Del")
+    driver.go("Trash")
+    driver.press("J")
+    driver.window.commands.trigger("empty_trash")
+    driver.click("Delete", driver.dialog())
+    assert (driver.titles(), driver.reader.detail.item) == ([], None)

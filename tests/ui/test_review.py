@@ -91,3 +91,15 @@ def test_with_no_tags_a_key_phrase_becomes_one_by_a_key(library, open_window):
     assert library.store.tags.all() == []
     driver.press("1")
     assert [tag.name for tag in library.store.tags.all()] == offers[:1]
+
+
+def test_the_question_follows_changes_made_elsewhere(driver, run):
+    page, get = review(driver), driver.library.store.reader.get
+    item = get(page.current)
+    run("tag", item.id, "--remove", subject_of(item), "--add", "mine")
+    wait_for(lambda: page.verdict.ticked() == ["mine"])
+    driver.press("Return")
+    assert (get(item.id).tags, get(item.id).rejected) == (("mine",), (subject_of(item),))
+    trashed = page.current
+    run("trash", trashed)
+    wait_for(lambda: page.current not in (None, trashed))

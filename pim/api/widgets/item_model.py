@@ -55,7 +55,8 @@ class ItemModel(QAbstractListModel):
             if len(self._items) > KEPT:
                 self._items = {}
             page = self.ids[row - row % PAGE :][:PAGE].tolist()
-            self._items |= {each: Item("Deleted", id=each, read=True) for each in page}
+            # Set first, so that a failing read is not tried again for every row that is painted.
+            self._items |= {each: Item("Not available", id=each, read=True) for each in page}
             self._items |= {item.id: item for item in self._workspace.items(page)}
             self.loaded.emit(page)
         return self._items[id]

@@ -2,6 +2,7 @@
 
 import re
 import time
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRect, Qt
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from pim.api.widgets.chips import ChipKind, chip_font, chip_size, paint_chip
 from pim.api.widgets.item_model import Index, ItemModel
 from pim.api.widgets.theme import colours, icon, tag_colour
-from pim.model import Item, Kind
+from pim.model import Item, Kind, site_of
 
 if TYPE_CHECKING:
     from pim.index.snippets import Highlighter
@@ -21,20 +22,22 @@ GUTTER = 24
 _MARKDOWN = re.compile(r"!?\[([^\[\]]*)\]\([^)]*\)|(?m:^[#>\s]*[#>] )|\[\[|\]\]|[*`\\]")
 
 
-def age(date: int, now: float) -> str:
-    seconds = max(0, now - date)
+def local_time(date: int) -> datetime:
+    """Windows knows no local time before 1970, so such dates stay in UTC."""
+    utc = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=date)
+    return utc.astimezone() if 1970 < utc.year < 3000 else utc
+
+
+def age(date: int, now: int) -> str:
     for limit, unit, name in ((3600, 60, "min"), (86_400, 3600, "h"), (7 * 86_400, 86_400, "d")):
-        if seconds < limit:
-            return f"{max(1, int(seconds // unit))} {name}"
-    day = time.localtime(max(date, 86_400))
-    return (
-        f"{day.tm_mday} {time.strftime('%b' if day.tm_year == time.localtime(now).tm_year else '%b %Y', day)}"
-    )
+        if -600 < now - date < limit:
+            return f"{max(1, (now - date) // unit)} {name}"
+    day = local_time(date)
+    return f"{day.day} {day:%b}" + (f" {day.year}" if day.year != local_time(now).year else "")
 
 
 def source(item: Item) -> str:
-    site = (item.url or "").partition("://")[2].partition("/")[0].removeprefix("www.")
-    return "Note" if item.kind == Kind.NOTE else item.feed_title or site or item.kind.title()
+    return "Note" if item.kind == Kind.NOTE else item.feed_title or site_of(item.url) or item.kind.title()
 
 
 class ItemRow(QStyledItemDelegate):
@@ -76,12 +79,12 @@ class ItemRow(QStyledItemDelegate):
             box = icon("ph.check-square-fill", c.accent) if selected else icon("ph.square", c.faint)
             box.paint(painter, QRect(line.left() - 26, middle - 10, 20, 20))
         elif not self._compact:
-            if unread := not item.read and item.kind != Kind.NOTE:
+            if item.is_unread:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(c.accent))
                 painter.drawEllipse(QPointF(line.left() - 10, middle), 3.5, 3.5)
             if item.starred:
-                top = middle - 6 + unread * line.height()
+                top = middle - 6 + item.is_unread * line.height()
                 icon("ph.star-fill", c.star).paint(painter, QRect(line.left() - 16, top, 12, 12))
 
     def _paint_compact(self, painter: QPainter, item: Item, line: QRect, font: QFont) -> None:
@@ -90,15 +93,14 @@ class ItemRow(QStyledItemDelegate):
 
     def _paint_full(self, painter: QPainter, item: Item, inner: QRect, line: QRect, font: QFont) -> None:
         c, strong, small = colours(), QFont(font), chip_font(font)
-        fresh = not item.read and item.kind != Kind.NOTE
-        strong.setWeight(QFont.Weight.DemiBold if fresh else QFont.Weight.Normal)
+        strong.setWeight(QFont.Weight.DemiBold if item.is_unread else QFont.Weight.Normal)
         heading = item.heading[:300]
         spans = self.highlighter.spans(heading) if self.highlighter else []
         lines = _paint_text(painter, heading, spans, line, strong, c.text, 2)
         below = line.translated(0, lines * line.height() + 2)
         _paint_text(painter, *self._excerpt(item), below, font, c.muted, 3 - lines)
         foot = QRect(inner.left(), inner.bottom() - line.height() + 1, inner.width(), line.height())
-        when = self._model.captions.get(item.id) or age(item.date or 0, time.time())
+        when = self._model.captions.get(item.id) or age(item.date or 0, int(time.time()))
         foot.setRight(foot.right() - _paint_aside(painter, when, foot, small))
         chips = self._chips(item)
         room = foot.width() * 2 // 5 if chips else foot.width()

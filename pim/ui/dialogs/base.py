@@ -1,7 +1,8 @@
 """The frame that all dialogs share."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
 from pim.api.widgets import button, column, label, row
 from pim.api.widgets.basics import Part
@@ -28,6 +29,12 @@ class Dialog(QDialog):
         self.problem.hide()
         inside = [each for each in self.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
         inside[0].setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Lists measure their rows before the style sheet has padded them.
+        for view in self.findChildren(QAbstractItemView):
+            view.doItemsLayout()
+        super().showEvent(event)
 
     def submit(self) -> bool:
         """Do the dialog's work, and return whether to close it. A `PimError` is shown in the dialog."""

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from pim.api.widgets import label
@@ -33,10 +32,6 @@ class RestoreDialog(Dialog):
             )
         else:
             self.fill(label(f"The library in {folder} has no backup. Nothing has been changed.", wrap=True))
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.list.doItemsLayout()  # Qt places the rows before the style sheet pads them.
 
     def submit(self) -> bool:
         self._restore(self._backups[self.list.currentRow()])

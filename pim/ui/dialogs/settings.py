@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QTabWidget, QWidget
 
 from pim.api.widgets import column, frame, label
+from pim.api.widgets.basics import menu_text
 from pim.errors import PimError
 from pim.settings import CHOICES, RANGES
 from pim.ui.commands import Commands, clash
@@ -70,7 +71,7 @@ class SettingsDialog(Dialog):
         self.tabs.addTab(frame(body), title)
 
     def _add_plugins(self) -> None:
-        boxes = {name: QCheckBox(name.replace("&", "&&")) for name in self._desk.session.plugins.installed}
+        boxes = {name: QCheckBox(menu_text(name)) for name in self._desk.session.plugins.installed}
         for name, box in boxes.items():
             box.setChecked(name not in self._before.plugins_off)
         self._readers["plugins_off"] = lambda: [name for name, box in boxes.items() if not box.isChecked()]

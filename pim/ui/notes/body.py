@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCompleter, QListView, QPlainTextEdit
 from pim.api.widgets.item_row import qt_length
 from pim.errors import PimError
 from pim.formats import note_syntax
-from pim.library import browse
+from pim.library import browse, notes
 from pim.ui.desk import Desk
 from pim.ui.links import TAG, WIKI
 from pim.ui.notes.highlighter import MarkdownHighlighter
@@ -117,9 +117,7 @@ class NoteBody(QPlainTextEdit):
         except PimError:  # The index is being built.
             return []
         return list(
-            dict.fromkeys(
-                note_syntax.linkable(it.title) for it in self._desk.workspace.items(ids) if it.title
-            )
+            dict.fromkeys(notes.link_text(it.title) for it in self._desk.workspace.items(ids) if it.title)
         )
 
     def _tags(self, typed: str) -> list[str]:

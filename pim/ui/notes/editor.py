@@ -9,11 +9,13 @@ from pim.errors import NotFoundError, PimError
 from pim.library import notes
 from pim.model import Item
 from pim.ui.desk import Desk, later
+from pim.ui.measure import side_margin, text_font
 from pim.ui.notes.body import NoteBody
-from pim.ui.reader.article import MARGIN, MEASURE
 
 SAVE_MS = 250
 """The longest that a keystroke waits to be on disk."""
+CHARACTERS_A_MS = 200
+"""A very long note takes longer to save, and so waits longer."""
 RETRY_MS = 5000
 
 
@@ -24,7 +26,7 @@ class NoteEditor(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        self._id, self._base, self._dirty = 0, ("", ""), False
+        self._id, self._base, self._dirty, self._renamed = 0, ("", ""), False, False
         self.title, self.body = QLineEdit(placeholderText="Title"), NoteBody(desk)
         self.title.setProperty("role", "title")
         self.title.setAccessibleName("Note's title")
@@ -34,6 +36,7 @@ class NoteEditor(QWidget):
         self.setLayout(self._column)
         self._timer = later(self, SAVE_MS, self.save)
         self.title.textEdited.connect(self._edited)
+        self.title.editingFinished.connect(self._finish_title)
         self.title.returnPressed.connect(self.body.setFocus)
         self.body.textChanged.connect(self._body_changed)
         self.body.attached.connect(self._attach)
@@ -67,7 +70,9 @@ class NoteEditor(QWidget):
         title, text = self.title.text(), self.body.document().toRawText().replace("\u2029", "\n")
         try:
             try:
-                notes.save(self._desk.library, self._id, title, text, self._base[1])
+                # What the user has not touched may have been changed by a command meanwhile.
+                edits = (title if title != self._base[0] else None, text if text != self._base[1] else None)
+                self._renamed |= notes.autosave(self._desk.library, self._id, *edits, self._base[1])
             except NotFoundError:
                 self._id = notes.create(self._desk.library, title, text)
         except PimError as error:
@@ -82,7 +87,7 @@ class NoteEditor(QWidget):
 
     def leave(self) -> bool:
         """Save and let go of the note. False if it could not be saved."""
-        if not self.save():
+        if not self._finish_title():
             return False
         if self._id and self._base == ("", ""):
             notes.discard_if_blank(self._desk.library, self._id)
@@ -94,8 +99,16 @@ class NoteEditor(QWidget):
             self.left.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        side = max(MARGIN, (self.width() - MEASURE * self._desk.library.settings.zoom // 100) // 2)
+        side = side_margin(self.width(), self._desk.library.settings)
         self._column.setContentsMargins(side, 20, side, 8)
+
+    def _finish_title(self) -> bool:
+        if not self.save():
+            return False
+        if self._renamed:
+            self._renamed = False
+            self._desk.act(notes.relink, self._id)
+        return True
 
     def _body_changed(self) -> None:
         if self.body.document().isModified():  # Highlighting counts as a change too.
@@ -105,7 +118,7 @@ class NoteEditor(QWidget):
         if self._id:
             self._dirty = True
             if not self._timer.isActive():
-                self._timer.start(SAVE_MS)
+                self._timer.start(SAVE_MS + self.body.document().characterCount() // CHARACTERS_A_MS)
 
     def _attach(self, name: str, data: bytes) -> None:
         self.body.insertPlainText(notes.attach(self._desk.library, self._id, name, data))
@@ -115,6 +128,6 @@ class NoteEditor(QWidget):
             self.followed.emit(address)
 
     def _restyle(self) -> None:
-        points = self.font().pointSizeF() * 1.15 * self._desk.library.settings.zoom / 100
+        points = text_font(self.font(), self._desk.library.settings).pointSizeF()
         self.body.setStyleSheet(f"QPlainTextEdit {{ font-size: {points:.1f}pt; }}")
         self.body.highlighter.rehighlight()

@@ -53,7 +53,9 @@ class ReaderActions:
     def trash(self) -> None:
         items, row = self._reader.chosen(), self._reader.list.currentIndex().row()
         if len(items) and self._detail.editor.save():
-            restore = self._desk.library.catalog().trash()[items].all()
+            catalog = self._desk.library.catalog()
+            restore = catalog.trash()[items].all()
+            items = items if restore else catalog.with_copies(items)
             if self._desk.act_aloud(marks.trash, items, not restore) and self._detail.show_item(None):
                 self._reader.list.go_to_row(min(row, len(self._reader.listing.ids) - 1))
 
@@ -115,6 +117,9 @@ class ReaderActions:
             VersionsDialog(self._reader, self._desk, item.id).open()
 
     def save_search(self) -> None:
+        if self._detail.editor.isAncestorOf(QApplication.focusWidget() or self._reader):
+            self._detail.editor.save()  # Ctrl+S, out of habit.
+            return
         listing = self._reader.listing
         query = listing.query
         if (

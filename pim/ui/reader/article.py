@@ -11,12 +11,11 @@ from pim.api.widgets import colours, tooltip
 from pim.api.widgets.item_row import qt_length
 from pim.model import Item
 from pim.ui.desk import Desk, later
+from pim.ui.links import SCHEMES
+from pim.ui.measure import side_margin, text_font, text_width, zoom
 from pim.ui.reader import document
 from pim.ui.reader.pictures import Pictures
 
-MEASURE = 660
-"""The width of the text at normal zoom: about 75 characters."""
-MARGIN = 28
 MOST_HIGHLIGHTS = 300
 
 
@@ -48,8 +47,7 @@ class ArticleView(QTextBrowser):
             self._images = {}
             self._pictures.start(item.id)
         self._item, old = item, self.document()
-        font, page = self.font(), QTextDocument(self)
-        font.setPointSizeF(font.pointSizeF() * 1.15 * settings.zoom / 100)
+        font, page = text_font(self.font(), settings), QTextDocument(self)
         page.setUndoRedoEnabled(False)
         page.setDefaultFont(font)
         page.setDefaultStyleSheet(document.style_sheet(colours(), QFontInfo(font).pixelSize()))
@@ -88,7 +86,7 @@ class ArticleView(QTextBrowser):
     def loadResource(self, type: int, name: QUrl | str) -> Any:
         url = _address(QUrl(name))
         if url not in self._images and type == QTextDocument.ResourceType.ImageResource.value:
-            self._pictures.ask(url, round(self._measure() * self.devicePixelRatioF()))
+            self._pictures.ask(url, round(text_width(self._desk.library.settings) * self.devicePixelRatioF()))
         # Given nothing, Qt would try the name as a local file.
         blank = QImage(1, 1, QImage.Format.Format_ARGB32)
         blank.fill(Qt.GlobalColor.transparent)
@@ -104,12 +102,9 @@ class ArticleView(QTextBrowser):
         elif abs(event.angleDelta().y()) >= 60:
             zoom(self._desk, 1 if event.angleDelta().y() > 0 else -1)
 
-    def _measure(self) -> int:
-        return MEASURE * self._desk.library.settings.zoom // 100
-
     def _centre(self, page: QTextDocument) -> None:
         # The pane's width rather than the viewport's, so that a scroll bar doesn't shift the text.
-        side = max(MARGIN, (self.width() - self._measure()) // 2)
+        side = side_margin(self.width(), self._desk.library.settings)
         if page.documentMargin() != side:
             page.setDocumentMargin(side)  # Pictures fit themselves to this margin, not to the frame's.
             frame = page.rootFrame().frameFormat()
@@ -119,14 +114,14 @@ class ArticleView(QTextBrowser):
 
     def _add_picture(self, url: str, image: QImage) -> None:
         if not image.isNull():
-            image.setDevicePixelRatio(max(1.0, image.width() / self._measure()))
+            image.setDevicePixelRatio(max(1.0, image.width() / text_width(self._desk.library.settings)))
             self._images[url] = image
             self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(url), image)
             if not self._relayout.isActive():
                 self._relayout.start()
 
     def _show_address(self, url: QUrl) -> None:
-        outside = url.scheme() in ("http", "https", "mailto")
+        outside = url.scheme() in SCHEMES
         QToolTip.showText(self.cursor().pos(), tooltip(_address(url)[:300]) if outside else "", self)
 
     def _offer_menu(self, point: QPoint) -> None:
@@ -135,12 +130,6 @@ class ArticleView(QTextBrowser):
         if self.selection():
             menu.addAction("Quote in a note").triggered.connect(self.quoted)
         menu.popup(self.mapToGlobal(point))
-
-
-def zoom(desk: Desk, steps: int) -> None:
-    """By tenths; no steps goes back to normal."""
-    level = min(300, max(50, desk.library.settings.zoom + 10 * steps)) if steps else 100
-    desk.act(lambda library: library.change_settings(zoom=level))
 
 
 def _address(url: QUrl) -> str:

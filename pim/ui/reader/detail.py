@@ -82,6 +82,7 @@ class Detail(QStackedWidget):
         editing = item.kind == Kind.NOTE and not item.trashed and not (self._previewing and item.text)
         self._body.setCurrentWidget(self.editor if editing else self.article)
         if editing:
+            self._previewing = False
             self.editor.show_note(item)
         else:
             self.article.show_item(item)
@@ -110,7 +111,10 @@ class Detail(QStackedWidget):
         except NotFoundError:
             self.show_item(None)
             return
-        now = self.item
+        now, catalog = self.item, self._desk.library.catalog()
+        if not (catalog.everything()[now.id] or now.trashed):  # It left with its feed.
+            self.show_item(None)
+            return
         if replace(before, title=now.title, text=now.text, html=now.html, trashed=now.trashed) != before:
             self._show(now)
         self._show_state(now)

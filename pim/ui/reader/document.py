@@ -1,10 +1,9 @@
 """An item as the HTML that the article view shows."""
 
 import re
-import time
 from html import escape
 
-from pim.api.widgets.item_row import source
+from pim.api.widgets.item_row import local_time, source
 from pim.api.widgets.theme import MONOSPACE, Colours
 from pim.model import Enclosure, Item, Kind
 
@@ -73,8 +72,8 @@ def _boxed(body: str) -> str:
 
 
 def _header(item: Item) -> str:
-    day = time.localtime(max(item.date or 0, 86_400))
-    when = f"{day.tm_mday} {time.strftime('%B %Y, %H:%M', day)}"
+    day = local_time(item.date or 0)
+    when = f"{day.day} {day:%B %Y, %H:%M}"
     about = " · ".join(escape(part) for part in (source(item), item.author[:120], when) if part)
     title = escape(item.title)
     if item.url:

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from pim.api.widgets import ItemList, Notice, button, column, frame, label, row, tool
@@ -26,8 +25,6 @@ if TYPE_CHECKING:
 
 
 class Listing(QWidget):
-    reloaded = Signal()
-
     def __init__(self, desk: Desk, host: PluginHost, suggestions: Suggestions, commands: Commands) -> None:
         super().__init__()
         self._desk, self._commands = desk, commands
@@ -54,7 +51,6 @@ class Listing(QWidget):
         self.refinements.narrowed.connect(lambda: self.reload(keep_place=False))
         desk.changed.connect(self._follow)
         desk.indexed.connect(self._follow)
-        desk.undone.connect(self.reload)
 
     @property
     def ids(self) -> Ids:
@@ -77,7 +73,6 @@ class Listing(QWidget):
         self._show(self._visit, 0, keep_place)
         self.title.setText("Results" if self.query else self.scope.title)
         self.refinements.show_for(self.scope, self.query, len(self.ids))
-        self.reloaded.emit()
 
     def _rows(self) -> Ids:
         scope = self.scope if self.refinements.is_narrowed() or not self.query else EVERYTHING

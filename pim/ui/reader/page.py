@@ -10,7 +10,7 @@ from pim.errors import LibraryError
 from pim.library import marks
 from pim.library.browse import Scope
 from pim.library.words import counted
-from pim.model import Ids, Kind
+from pim.model import Ids
 from pim.ui.commands import Commands
 from pim.ui.desk import Desk
 from pim.ui.plugin_host import PluginHost
@@ -66,7 +66,7 @@ class Reader(QSplitter):
         if not self.detail.show_item(id, self.list.painter.highlighter):
             return
         item = self.detail.item
-        if item and not item.read and item.kind != Kind.NOTE:
+        if item and item.is_unread:
             try:
                 marks.opened(self._desk.library, id)
             except LibraryError as error:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from pim.api.registry import Contribution
 from pim.api.widgets import Chip, Flow, button, refill, tag_colour, tooltip
+from pim.api.widgets.basics import menu_text
 from pim.errors import PimError
 from pim.library import browse
 from pim.library.browse import Scope
@@ -71,7 +72,7 @@ class Refinements(QWidget):
             self._guess = (self._query and self._desk.library.index.did_you_mean(self._query)) or ""
         except PimError:  # The list already says that the index is being built.
             return
-        self.spelling.setText(f"Did you mean {self._guess[:40]}?".replace("&", "&&"))
+        self.spelling.setText(menu_text(f"Did you mean {self._guess[:40]}?"))
         self.spelling.setVisible(bool(self._guess))
 
     def _find(self, finder: Contribution) -> None:

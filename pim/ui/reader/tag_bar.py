@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from pim.api.widgets import Chip, ChipKind, Flow, refill, tag_colour, tooltip
 from pim.api.widgets.basics import menu_text
-from pim.library import tagging
+from pim.library import review, tagging
 from pim.library.browse import Scope
 from pim.model import Item, tag_key
 from pim.ui.desk import Desk
@@ -53,14 +53,14 @@ class TagBar(QWidget):
         act(tagging.set_tags, [self._item.id], add, remove, offered)
 
     def _propose(self) -> None:
-        """Until the user has tags of their own, the item's key phrases stand in for suggestions."""
+        """Until the tagger has enough to go on, the item's key phrases stand in for suggestions."""
 
         def got(item: int, names: list[str]) -> None:
             if item == self._item.id:
                 self._proposed = names[:PROPOSALS]
                 self._draw()
 
-        if self._item.id and not self._proposed and not self._desk.workspace.tags():
+        if self._item.id and not self._proposed and review.needs(self._desk.library):
             for proposer in self._host.contributions("proposer")[-1:]:
                 self._host.ask("propose", proposer, self._item.id, done=partial(got, self._item.id))
 
@@ -69,7 +69,7 @@ class TagBar(QWidget):
         settled = {tag_key(name) for name in (*item.tags, *item.automatic, *item.rejected)}
         known = [] if item.reviewed else self._suggestions.known.get(item.id, [])
         offers = {s.tag: f"Suggested, {s.confidence:.0%} sure" for s in known if s.shown}
-        offers = offers or dict.fromkeys(self._proposed, "A key phrase of this item")
+        offers |= {name: "A key phrase of this item" for name in self._proposed if name not in offers}
         self.offers = [name for name in offers if tag_key(name) not in settled]
         chips = [(name, ChipKind.CONFIRMED, "Your tag") for name in item.tags]
         chips += [(name, ChipKind.AUTOMATIC, "Applied automatically") for name in item.automatic]

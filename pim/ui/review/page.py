@@ -8,7 +8,7 @@ from pim.errors import PimError
 from pim.jobs.messages import Lane
 from pim.library import review
 from pim.library.review import Question
-from pim.model import Suggestion
+from pim.model import Item, Mode, Suggestion
 from pim.ui.commands import Commands
 from pim.ui.desk import Desk
 from pim.ui.links import follow
@@ -30,7 +30,9 @@ class ReviewPage(QStackedWidget):
         self._answered: list[int] = []
         self._spare: list[Question] = []
         """The rest of the latest ranking, which keeps the list full while the next is worked out."""
-        self._stale = False
+        self._stale = self._answering = False
+        self._shown: object = None
+        """The current item's tags, and the library's, as they were when the question was put."""
         self.notice, self.list = Notice(), ItemList(desk.workspace, "Review queue")
         self.list.setSelectionMode(ItemList.SelectionMode.SingleSelection)
         self.article, self.verdict = ArticleView(desk), VerdictPanel(desk, host, commands)
@@ -51,7 +53,7 @@ class ReviewPage(QStackedWidget):
         self.article.followed.connect(self._follow)
         desk.learned.connect(self._ask)
         desk.undone.connect(self._take_back)
-        desk.changed.connect(self.list.reread)
+        desk.changed.connect(self._follow_library)
 
     def accept(self) -> None:
         if isinstance(focused := QApplication.focusWidget(), QAbstractButton) and not focused.isCheckable():
@@ -84,10 +86,44 @@ class ReviewPage(QStackedWidget):
 
     def _answer(self, tags: list[str]) -> None:
         item = self.current
-        if item is not None and self._desk.act(review.answer, item, tags, self._offered[item]):
+        if item is None or self._follow_library():
+            return
+        self._answering = True
+        done = self._desk.act(review.answer, item, tags, self._offered[item])
+        self._answering = False
+        if done:
             self._answered = [*(each for each in self._answered if each != item), item]
             self.step(1)
             self._ask()
+
+    def _follow_library(self) -> bool:
+        """Put the question again if a command, the sidebar or the worker changed it. True if so."""
+        self.list.reread()
+        if self.current is None or self._answering or not self.isVisible():
+            return False
+        present, at = self._desk.library.catalog().everything(), self.queue.index(self.current)
+        self._spare = [question for question in self._spare if present[question.item]]
+        if not present[self.queue[at:]].all():
+            gone = not present[self.current]
+            self.queue[at + 1 :] = [item for item in self.queue[at + 1 :] if present[item]]
+            self._fill()
+            self.list.go_to_row(at)
+            if gone:
+                self.step(1)
+                return True
+        if self._state(self._desk.workspace.item(self.current)) == self._shown:
+            return False
+        self._show(self.current)
+        return True
+
+    def _state(self, item: Item) -> tuple[object, ...]:
+        return item.tags, item.automatic, item.rejected, self._valid(item)
+
+    def _valid(self, item: Item) -> tuple[Suggestion, ...]:
+        """Its suggestions, less those that a rejection, a rename or a tag's mode has overtaken."""
+        names = {tag.name for tag in self._desk.workspace.tags() if tag.mode != Mode.OFF}
+        refused = () if item.id in self._answered else item.rejected
+        return tuple(each for each in self._offered[item.id] if each.tag in names and each.tag not in refused)
 
     def _ask(self) -> None:
         if not self.isVisible():
@@ -130,6 +166,8 @@ class ReviewPage(QStackedWidget):
         self.current = id
         for item in self._desk.library.store.reader.load([id]):
             self.article.show_item(item)
+            self._offered[id] = self._valid(item)
+            self._shown = self._state(item)
             self.verdict.ask(item, self._offered[id])
         self._fill()
         self.list.scrollTo(self.list.rows.index(min(self.queue.index(id) + 2, len(self.queue) - 1)))

@@ -1,5 +1,6 @@
 """The sidebar: its tree kept current, the activity strip, and the buttons at its foot."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
 from pim.api.widgets import column, row, tool
@@ -7,11 +8,14 @@ from pim.library.browse import Scope
 from pim.ui.commands import Commands
 from pim.ui.desk import Desk, later
 from pim.ui.sidebar.activity import Activity
-from pim.ui.sidebar.entries import entries
+from pim.ui.sidebar.entries import EVERYTHING, entries
 from pim.ui.sidebar.tree import Tree
 
 
 class Sidebar(QFrame):
+    scope_changed = Signal(object)
+    """What the highlighted row now stands for, after an edit or its removal."""
+
     def __init__(self, desk: Desk, commands: Commands, folded: set[str]) -> None:
         super().__init__()
         self._desk, self._searched = desk, False
@@ -43,7 +47,12 @@ class Sidebar(QFrame):
 
     def update_entries(self) -> None:
         library, sources = self._desk.library, self._desk.session.plugins.contributions("source")
+        before = [self.tree.entries[key] for key in self.tree.picked()]
         self.tree.show_entries(entries(library, sources, self._searched), library.store.tags.all())
+        for entry in before:
+            now = self.tree.entries.get(entry.key)
+            if entry.scope and entry.key[0] != "view" and (now is None or now.scope != entry.scope):
+                self.scope_changed.emit(now.scope if now else EVERYTHING)
 
     def point_at(self, scope: Scope) -> None:
         """Highlight the rows that stand for a scope, if any do."""

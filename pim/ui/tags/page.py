@@ -91,7 +91,7 @@ class TagsPage(QStackedWidget):
         self.names.clear()
         for tag in tags:
             QListWidgetItem(
-                icon("ph.tag-simple-fill", tag_colour(tag.name, tags).name()), tag.name, self.names
+                icon("ph.tag-simple-fill", tag_colour(tag.name, [tag]).name()), tag.name, self.names
             )
         self.names.blockSignals(False)
         names = [tag.name for tag in tags]
@@ -149,8 +149,7 @@ class TagsPage(QStackedWidget):
             each.setEnabled(ticked > 0)
 
     def _answer(self, fits: bool) -> None:
-        answers = dict.fromkeys(self.list.selected().tolist(), fits)
-        if self._desk.act_aloud(review.answer_tag, self.name, answers, self._candidates or {}):
+        if self._desk.act_aloud(review.answer_tag, self.name, self.list.selected().tolist(), fits):
             self._candidates, self._suspects = None, ()
             self._show_items()
             self._load(candidates=True)

@@ -11,7 +11,6 @@ SHOWN = 50
 TICKED_FROM = 0.75
 """As a share of the best similarity."""
 KEY = "similar to a text"
-FIELD = "QPlainTextEdit { background: palette(button); border: 1px solid palette(mid); border-radius: 6px; }"
 
 
 class TextTab(QWidget):
@@ -21,7 +20,7 @@ class TextTab(QWidget):
         self.text = QPlainTextEdit(placeholderText="A question, a paragraph or a whole article")
         self.text.setAccessibleName("Text to find similar items for")
         self.text.setTabChangesFocus(True)
-        self.text.setStyleSheet(FIELD)
+        self.text.setProperty("role", "field")
         self.scope = QComboBox()
         self.scope.setAccessibleName("Items to look among")
         self.scope.addItems(["Whole library", ""])
