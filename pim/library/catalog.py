@@ -79,10 +79,9 @@ class Catalog:
 
     def folded(self, ids: Ids) -> Ids:
         """`ids` with only the first copy of each story."""
-        story = self.columns.story[ids]
-        copies = np.flatnonzero(story)
-        keep = story == 0
-        keep[copies[np.unique(story[copies], return_index=True)[1]]] = True
+        keep = ~self.of(self.columns.copies)[ids]
+        copies = np.flatnonzero(~keep)
+        keep[copies[np.unique(self.columns.story[ids[copies]], return_index=True)[1]]] = True
         return ids.compress(keep)
 
     def with_copies(self, ids: Ids | Sequence[int]) -> Ids:
@@ -90,12 +89,15 @@ class Catalog:
         mask = self.of(ids)
         stories = self.columns.story[mask]
         if stories.any():
-            mask |= np.isin(self.columns.story, stories[stories > 0]) & self._live
+            copies = self.columns.copies
+            mask[copies] |= np.isin(self.columns.story[copies], stories) & self._live[copies]
         return np.flatnonzero(mask)
 
     def count(self, mask: Mask) -> int:
         """How many rows a list of these items has."""
-        return len(self.folded(np.flatnonzero(mask & self._live)))
+        mask = mask & self._live
+        stories = self.columns.story[self.columns.copies[mask[self.columns.copies]]]
+        return int(np.count_nonzero(mask)) - len(stories) + len(np.unique(stories))
 
     def unread_by_feed(self) -> dict[int, int]:
         counts = np.bincount(self.columns.feed[self._state("unread") & self._live])

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, field
 from enum import IntFlag
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pim.model import Ids
 from pim.store.changes import Changes
 from pim.store.database import IN, Database, listed
 
+Number = TypeVar("Number", np.uint8, np.int64)
 _ID_BITS = 27
 
 
@@ -36,12 +39,14 @@ def _none() -> Ids:
 @dataclass(frozen=True)
 class Columns:
     cursor: str | None = None
-    flags: Ids = field(default_factory=_none)
+    flags: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(0, np.uint8))
     feed: Ids = field(default_factory=_none)
     date: Ids = field(default_factory=_none)
     story: Ids = field(default_factory=_none)
     newest: Ids = field(default_factory=_none)
     """Every id, by date."""
+    copies: Ids = field(default_factory=_none)
+    """The items that have a story."""
     carried: Ids = field(default_factory=lambda: np.zeros((3, 0), np.int64))
     """Three rows: an item, a tag that it carries, and whether the machine applied it."""
 
@@ -66,15 +71,27 @@ def caught_up(old: Columns, db: Database, changes: Changes) -> Columns:
             f"pairs WHERE item_id {only} AND state != 'rejected'",
             *values,
         )
-    flags, feed, date, story = columns = [
-        np.pad(column, (0, size - len(column))) for column in (old.flags, old.feed, old.date, old.story)
-    ]
-    flags[changed] = 0
-    for column, new in zip(columns, fresh, strict=True):
-        column[ids] = new
-    newest = old.newest if np.array_equal(date, old.date) else _by_date(date)
-    carried = np.hstack([old.carried[:, ~np.isin(old.carried[0], changed)], np.array(pairs)])
-    return Columns(cursor, flags, feed, date, story, newest, carried)
+    flags = _updated(_updated(old.flags, size, np.setdiff1d(changed, ids), 0), size, ids, fresh[0])
+    feed, date, story = (
+        _updated(column, size, ids, new)
+        for column, new in zip((old.feed, old.date, old.story), fresh[1:], strict=True)
+    )
+    newest = old.newest if date is old.date else _by_date(date)
+    copies = old.copies if story is old.story else np.flatnonzero(story)
+    stale = np.isin(old.carried[0], changed)
+    carried = (
+        np.hstack([old.carried[:, ~stale], np.array(pairs)]) if stale.any() or len(pairs[0]) else old.carried
+    )
+    return Columns(cursor, flags, feed, date, story, newest, copies, carried)
+
+
+def _updated(column: NDArray[Number], size: int, ids: Ids, values: Ids | int) -> NDArray[Number]:
+    """The column itself if it has these values already, or else a copy that has them."""
+    if len(column) == size and (column[ids] == values).all():
+        return column
+    column = np.pad(column, (0, size - len(column)))
+    column[ids] = values
+    return column
 
 
 def _by_date(date: Ids) -> Ids:

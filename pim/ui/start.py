@@ -1,5 +1,6 @@
 """Starting and ending the window's process."""
 
+import gc
 import signal
 import socket
 import sys
@@ -51,6 +52,7 @@ def _show(session: Session, signals: QSocketNotifier) -> Path | None:
     try:
         window = Window(session)
         window.show()
+        gc.freeze()  # A full collection would walk all of Qt's classes, and drop a frame.
     except Exception as error:
         _discard_windows()
         return _refuse(session.folder, session.explained(error))

@@ -10,7 +10,6 @@ from pim.api.widgets import label
 from pim.errors import PimError
 from pim.feeds.addresses import normalise
 from pim.jobs.messages import Lane
-from pim.library import subscribing
 from pim.library.browse import Scope
 from pim.model import Feed, Subscription
 from pim.ui.desk import Desk
@@ -45,6 +44,8 @@ class AddFeed(Dialog):
         self._show(busy=False)
 
     def submit(self) -> bool:
+        from pim.library import subscribing
+
         if self.choice.count():
             self._subscribe(self.choice.currentData())
         else:
@@ -67,6 +68,8 @@ class AddFeed(Dialog):
         self._show(busy=False)
 
     def _subscribe(self, url: str) -> None:
+        from pim.library import subscribing
+
         folder, categories = self.folder.currentText().strip() or None, self.categories.isChecked()
         self._run(subscribing.subscribe, self._typed(), folder, categories, url, done=self._subscribed)
 
