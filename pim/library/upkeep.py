@@ -3,8 +3,6 @@
 import time
 from contextlib import suppress
 
-import numpy as np
-
 from pim.contracts import Progress, silently
 from pim.library import automatic, backups, learning
 from pim.library.library import Library
@@ -12,6 +10,7 @@ from pim.store.database import BACKUPS
 
 DAY = 86_400
 ABANDONED_SECONDS = 3600
+DELETED_AT_ONCE = 5000
 SLICE = 256
 """Items encoded between looks at the clock."""
 
@@ -33,11 +32,13 @@ def daily(library: Library) -> None:
         store.changes.prune()
         if not store.undo.may_restore("dropped"):
             dropped = store.items.marked("dropped")
-            if len(dropped):
-                store.items.delete(np.intersect1d(dropped, store.items.untouched()), tombstones=False)
-                store.items.mark(dropped, "dropped", False)  # The user has touched these since.
-        if days := library.settings.keep_days:
-            store.items.delete(store.items.untouched(seen_before=now - days * DAY))
+            store.items.delete(store.items.untouched(among=dropped), tombstones=False)
+            store.items.mark(dropped, "dropped", False)  # The user has touched these since.
+    if days := library.settings.keep_days:
+        old = store.items.untouched(seen_before=now - days * DAY)
+        for start in range(0, len(old), DELETED_AT_ONCE):
+            with store.db.write():  # The user may star one of them between two of these.
+                store.items.delete(store.items.untouched(among=old[start : start + DELETED_AT_ONCE]))
     stamp.write_bytes(today)
 
 

@@ -104,14 +104,19 @@ class Items:
     def marked(self, mark: Mark) -> Ids:
         return self._db.columns(["id"], f"items WHERE {mark}")[0]
 
-    def untouched(self, *, feed: int | None = None, seen_before: int | None = None) -> Ids:
+    def untouched(
+        self, *, feed: int | None = None, seen_before: int | None = None, among: Some | None = None
+    ) -> Ids:
         """Articles of feeds that the user has done nothing with, reading aside."""
+        given = {
+            "feed_id = ?": feed,
+            "seen < ?": seen_before,
+            f"id {IN}": None if among is None else listed(among),
+        }
+        tests = {test: value for test, value in given.items() if value is not None}
+        where = " AND ".join(["feed_id IS NOT NULL", *tests, UNTOUCHED])
         return self._db.columns(
-            ["id"],
-            "items JOIN contents ON item_id = id WHERE feed_id = coalesce(?, feed_id) "
-            f"AND seen < coalesce(?, seen + 1) AND {UNTOUCHED}",
-            feed,
-            seen_before,
+            ["id"], f"items JOIN contents ON item_id = id WHERE {where}", *tests.values()
         )[0]
 
     def _join_stories(self, first: int) -> None:
