@@ -31,6 +31,8 @@ class Desk(QObject):
     learned = Signal()
     restyled = Signal()
     undone = Signal()
+    renamed = Signal(str, str)
+    """The old and the new name of a tag or folder that the user is renaming."""
     plugin_failed = Signal()
     damaged = Signal()
     index_wanted = Signal()

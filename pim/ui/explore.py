@@ -7,11 +7,15 @@ from pim.api.widgets import Notice, column, frame, row
 from pim.api.widgets.basics import menu_text
 from pim.ui.plugin_host import PluginHost, PluginSlot
 
+ORDER = {title: place for place, title in enumerate(("Clusters", "Topics", "Map", "Tag map", "Meaning"))}
+"""Outside plugins' views come after these."""
+
 
 class Explore(QWidget):
     def __init__(self, host: PluginHost) -> None:
         super().__init__()
-        self._host, self.views = host, host.contributions("view")
+        self._host = host
+        self.views = sorted(host.contributions("view"), key=lambda view: ORDER.get(view.title, len(ORDER)))
         self._made: dict[int, PluginSlot] = {}
         self.tabs, self._stack, notice = QTabBar(expanding=False), QStackedWidget(), Notice()
         self.tabs.setAccessibleName("Ways to explore")
@@ -24,6 +28,7 @@ class Explore(QWidget):
         self.setLayout(
             column(frame(row(self.tabs, None, margins=(8, 4, 0, 0)), "bar"), (self._stack, 1), spacing=0)
         )
+        self.setFocusProxy(self.tabs)
         self.tabs.currentChanged.connect(self._open)
 
     def pick(self, title: str) -> None:

@@ -149,6 +149,7 @@ def _review(window: "Window") -> None:
     c.add("none_fit", "None of these fit", "X", page.none_fit, page)
     c.add("skip", "Skip, teaching nothing", "J", partial(page.step, 1), page)
     c.add("back", "Go back", "K", partial(page.step, -1), page)
+    c.add("read_on", "Scroll the item", "Space", page.scroll_on, page)
 
 
 def _help(window: "Window") -> None:

@@ -19,7 +19,7 @@ def restore(window: "Window") -> None:
     room = window.screen().availableSize()
     window.resize(min(1280, room.width()), min(820, room.height()))
     window.panes.setSizes([232, 1048])
-    window.reader.setSizes([370, 678])
+    window.reader.share_room()
     orientation = window.reader.orientation()
     for name, put in (
         ("geometry", window.restoreGeometry),

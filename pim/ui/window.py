@@ -88,6 +88,8 @@ class Window(QMainWindow):
     def show_page(self, name: str) -> None:
         self.sidebar.tree.pick([("page", name)])
         self._enter(self.named[name])
+        if not self.sidebar.tree.hasFocus():
+            self.named[name].setFocus()
 
     def show_item(self, id: int) -> None:
         self._back_to_reader()
@@ -161,6 +163,7 @@ class Window(QMainWindow):
         )
         tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         tree.customContextMenuRequested.connect(self._offer_menu)
+        self._context_menu.aboutToHide.connect(tree.outline)
 
     def _enter(self, page: QWidget) -> None:
         # A note that can't be saved stays in view.
@@ -185,6 +188,10 @@ class Window(QMainWindow):
             self.reader.show_scope(scope)
         elif self.reader.detail.item is None and not self.reader.listing.query:
             self.show_scope(scope)
+        elif scope != EVERYTHING:
+            self.reader.listing.scope = scope
+            self.reader.listing.reload()
+            self.sidebar.point_at(scope)
 
     def _show_source(self, entry: Entry, items: list[int]) -> None:
         self.host.show_items(entry.title, items)
@@ -195,6 +202,7 @@ class Window(QMainWindow):
         if entry := tree.entry_at(tree.indexAt(point)):
             context_menu.fill(self._context_menu, self, self.desk, self.feeds, entry)
             if not self._context_menu.isEmpty():
+                tree.outline(entry.key)
                 self._context_menu.popup(tree.viewport().mapToGlobal(point))
 
     def _restyle(self) -> None:

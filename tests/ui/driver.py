@@ -88,6 +88,16 @@ class Driver:
         found = wait_for(lambda: tree.findItems(title, Qt.MatchFlag.MatchRecursive))
         self.click_row(tree, tree.indexFromItem(found[0]), modifiers)
 
+    def offer(self, title, action):
+        """Pick from the context menu of a row of the sidebar."""
+        tree = self.window.sidebar.tree
+        row = wait_for(lambda: tree.findItems(title, Qt.MatchFlag.MatchRecursive))[0]
+        tree.scrollToItem(row)
+        tree.customContextMenuRequested.emit(tree.visualItemRect(row).center())
+        menu = wait_for(QApplication.activePopupWidget)
+        menu.close()
+        next(each for each in menu.actions() if each.text() == action).trigger()
+
     def dialog(self):
         found = wait_for(lambda: [each for each in self.window.findChildren(QDialog) if each.isVisible()])
         self.focus(found[-1])

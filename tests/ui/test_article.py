@@ -59,7 +59,8 @@ def test_no_local_file_is_shown_even_if_the_cleaner_let_it_through(library, open
     view = driver.reader.detail.article
     assert red_width(view) == 0
     assert (
-        view.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(secret.as_uri())).width() == 1
+        view.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(secret.as_uri())).height()
+        == 1
     )
 
 

@@ -46,6 +46,14 @@ def test_an_untouched_new_note_leaves_no_trace(driver):
     wait_for(lambda: driver.titles() == ["Tide tables"])
 
 
+def test_the_row_of_a_note_that_was_just_discarded_opens_nothing(driver):
+    driver.press("Ctrl+N")
+    blank = driver.reader.detail.item.id
+    driver.reader.open(1)
+    driver.reader.open(blank)
+    assert driver.reader.detail.item is None
+
+
 def test_opening_a_note_does_not_rewrite_it(driver):
     id = notes.create(driver.library, "Odd", "a\u00a0b\r\n# c")
     driver.window.show_item(id)

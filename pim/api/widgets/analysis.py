@@ -1,6 +1,7 @@
 """The frame of an analysis: what to run it on, progress, cancel, and a plain word when it can't run."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtGui import QShowEvent
@@ -30,14 +31,14 @@ class AnalysisPage(QWidget):
         self.scope.activated.connect(lambda: self.start())
         self.controls, self.notice, self._stack = row(), Notice(), QStackedWidget()
         self._step, self._bar = label(role="muted"), QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(120)
         self._busy = frame(row(self._step, self._bar, button("Cancel", self.cancel, "link")))
         self._busy.hide()
         self._save = button("Save picture…", lambda: self._ask_picture(picture or ""))
         self._save.setEnabled(False)
-        bar = row(
-            self.scope, self.controls, None, self._busy, button("Update", self.start), self._save, margins=12
-        )
+        update = button("Update", self.start)
+        bar = row(self.scope, self.controls, None, self._busy, update, self._save, margins=12)
         self._stack.addWidget(self.notice)
         self.setLayout(column(frame(bar, "bar"), (self._stack, 1), spacing=0))
         self._save.setVisible(picture is not None)
@@ -54,7 +55,6 @@ class AnalysisPage(QWidget):
     def start(self) -> None:
         items = self.host.listed()[1] if self.scope.currentIndex() else None
         self._started = True
-        self.notice.say("", "Working…")
         self._advance("Starting", 0, 0)
         self.host.run(
             self._key,
@@ -80,6 +80,9 @@ class AnalysisPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         title, items = self.host.listed()
         self.scope.setItemText(1, f"{title} ({len(items):,})")
+        controls = [self.controls.itemAt(number) for number in range(self.controls.count())]
+        for pair in pairwise([self.scope, *(w for each in controls if each and (w := each.widget()))]):
+            self.setTabOrder(*pair)
         if not self._started:
             self.start()
 
@@ -88,7 +91,8 @@ class AnalysisPage(QWidget):
             self.save_picture(path)
 
     def _advance(self, step: str, done: int, total: int) -> None:
-        self._step.setText(step)
+        self.notice.say("", f"{step}…")
+        self._step.setText(step if self._stack.currentIndex() else "")
         self._bar.setRange(0, total)
         self._bar.setValue(done)
         self._busy.show()

@@ -119,9 +119,9 @@ class ItemRow(QStyledItemDelegate):
             left = place.right() + 5
 
     def _excerpt(self, item: Item) -> tuple[str, Spans]:
-        text = item.text if self.highlighter else item.text[:600]
+        text = item.text if self.highlighter else item.text[:1000]
         text = _MARKDOWN.sub(r"\1", text) if item.kind == Kind.NOTE else text
-        return self.highlighter.snippet(text, 110) if self.highlighter else (" ".join(text.split())[:300], [])
+        return self.highlighter.snippet(text, 110) if self.highlighter else (" ".join(text.split()), [])
 
     def _chips(self, item: Item) -> list[tuple[str, ChipKind]]:
         chips = dict.fromkeys(item.tags, ChipKind.CONFIRMED) | dict.fromkeys(

@@ -5,8 +5,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from PySide6.QtCore import QBuffer, QMimeData, QStringListModel, Qt, Signal
-from PySide6.QtGui import QImage, QImageWriter, QKeyEvent, QMouseEvent, QTextCursor
-from PySide6.QtWidgets import QCompleter, QListView, QPlainTextEdit
+from PySide6.QtGui import QImage, QImageWriter, QKeyEvent, QMouseEvent, QTextBlockFormat, QTextCursor
+from PySide6.QtWidgets import QCompleter, QTextEdit
 
 from pim.api.widgets.item_row import qt_length
 from pim.errors import PimError
@@ -15,13 +15,15 @@ from pim.library import browse, notes
 from pim.ui.desk import Desk
 from pim.ui.links import TAG, WIKI
 from pim.ui.notes.highlighter import MarkdownHighlighter
+from pim.ui.tag_entry import completions, popup
 
-OFFERS = 8
+OFFERS = 7
+LINE_PERCENT = 120
 _UNFINISHED = re.compile(r"(\[\[)([^\[\]]{0,80})$|(?<!\S)(#)([^\s#]{1,40})$")
 _BULLET = re.compile(r"\s*(?:[-*+] (?:\[[ xX]\] )?|(\d{1,6})\. )")
 
 
-class NoteBody(QPlainTextEdit):
+class NoteBody(QTextEdit):
     attached = Signal(str, bytes)
     followed = Signal(str)
 
@@ -30,15 +32,25 @@ class NoteBody(QPlainTextEdit):
         self._desk = desk
         self.setAccessibleName("Note")
         self.setTabStopDistance(32)
+        self.setAcceptRichText(False)
+        self.document().setDocumentMargin(0)
         self.highlighter = MarkdownHighlighter(self.document())
         self._offers = QStringListModel(self)
         self.completer = QCompleter(self._offers, self)
         self.completer.setWidget(self)
         self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.completer.activated.connect(self._complete)
-        self._popup = QListView()
-        self.completer.setPopup(self._popup)
-        self._popup.setObjectName("popup")
+        self._popup = popup(self.completer)
+
+    def show_text(self, text: str) -> None:
+        """With lines as far apart as an article's, which a plain text edit can't do."""
+        spaced, cursor = QTextBlockFormat(), QTextCursor(self.document())
+        spaced.setLineHeight(LINE_PERCENT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        self.setUndoRedoEnabled(False)
+        self.clear()
+        cursor.setBlockFormat(spaced)
+        cursor.insertText(text)
+        self.setUndoRedoEnabled(True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -122,7 +134,7 @@ class NoteBody(QPlainTextEdit):
 
     def _tags(self, typed: str) -> list[str]:
         names = ("".join(tag.name.split()) for tag in self._desk.workspace.tags())
-        return [name for name in names if typed.casefold() in name.casefold() and name != typed]
+        return [name for name in completions(names, typed) if name != typed]
 
     def _complete(self, offer: str) -> None:
         if match := _UNFINISHED.search(self._line_so_far()[-100:]):

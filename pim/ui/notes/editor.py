@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QTextCursor
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from pim.api.widgets import column, label
 from pim.errors import NotFoundError, PimError
@@ -11,6 +11,7 @@ from pim.model import Item
 from pim.ui.desk import Desk, later
 from pim.ui.measure import side_margin, text_font
 from pim.ui.notes.body import NoteBody
+from pim.ui.notes.title import NoteTitle
 
 SAVE_MS = 250
 """The longest that a keystroke waits to be on disk."""
@@ -27,17 +28,15 @@ class NoteEditor(QWidget):
         super().__init__()
         self._desk = desk
         self._id, self._base, self._dirty, self._renamed = 0, ("", ""), False, False
-        self.title, self.body = QLineEdit(placeholderText="Title"), NoteBody(desk)
-        self.title.setProperty("role", "title")
-        self.title.setAccessibleName("Note's title")
+        self.title, self.body = NoteTitle(), NoteBody(desk)
         self.problem = label(role="error", wrap=True)
         self.problem.hide()
-        self._column = column(self.problem, self.title, self.body)
+        self._column = column(self.problem, self.title, self.body, spacing=12)
         self.setLayout(self._column)
         self._timer = later(self, SAVE_MS, self.save)
-        self.title.textEdited.connect(self._edited)
-        self.title.editingFinished.connect(self._finish_title)
-        self.title.returnPressed.connect(self.body.setFocus)
+        self.title.textChanged.connect(self._edited)
+        self.title.finished.connect(self._finish_title)
+        self.title.entered.connect(self.body.setFocus)
         self.body.textChanged.connect(self._body_changed)
         self.body.attached.connect(self._attach)
         self.body.followed.connect(self._follow)
@@ -50,9 +49,8 @@ class NoteEditor(QWidget):
             return
         place = self.body.textCursor().position() if note.id == self._id else 0
         self._id, self._base = 0, (note.title, note.text)
-        self.title.setText(note.title)
-        self.title.setCursorPosition(0)
-        self.body.setPlainText(note.text)
+        self.title.setPlainText(note.title)
+        self.body.show_text(note.text)
         cursor = self.body.textCursor()
         cursor.setPosition(min(place, self.body.document().characterCount() - 1))
         self.body.setTextCursor(cursor)
@@ -129,5 +127,5 @@ class NoteEditor(QWidget):
 
     def _restyle(self) -> None:
         points = text_font(self.font(), self._desk.library.settings).pointSizeF()
-        self.body.setStyleSheet(f"QPlainTextEdit {{ font-size: {points:.1f}pt; }}")
+        self.body.setStyleSheet(f"QTextEdit {{ font-size: {points:.1f}pt; }}")
         self.body.highlighter.rehighlight()

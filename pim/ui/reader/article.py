@@ -87,8 +87,8 @@ class ArticleView(QTextBrowser):
         url = _address(QUrl(name))
         if url not in self._images and type == QTextDocument.ResourceType.ImageResource.value:
             self._pictures.ask(url, round(text_width(self._desk.library.settings) * self.devicePixelRatioF()))
-        # Given nothing, Qt would try the name as a local file.
-        blank = QImage(1, 1, QImage.Format.Format_ARGB32)
+        # Given nothing, Qt would try the name as a local file. Flat, or a width would leave a hole.
+        blank = QImage(32, 1, QImage.Format.Format_ARGB32)
         blank.fill(Qt.GlobalColor.transparent)
         return self._images.get(url, blank)
 

@@ -58,7 +58,8 @@ class Detail(QStackedWidget):
             return True
         if not self.editor.leave():
             return False
-        self.item = None if id is None else self._desk.library.store.reader.get(id)
+        # A list may still hold an item that has just gone, such as a note that was left blank.
+        self.item = next(iter(self._desk.library.store.reader.load([] if id is None else [id])), None)
         self.setCurrentIndex(self.item is not None)
         if self.item:
             self._show(self.item)

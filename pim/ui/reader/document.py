@@ -73,8 +73,10 @@ def _boxed(body: str) -> str:
 
 def _header(item: Item) -> str:
     day = local_time(item.date or 0)
-    when = f"{day.day} {day:%B %Y, %H:%M}"
-    about = " · ".join(escape(part) for part in (source(item), item.author[:120], when) if part)
+    when = f"\u200e{day.day} {day:%B %Y, %H:%M}"  # Unmarked, the day would join a right-to-left name.
+    about = " · ".join(
+        escape(part) for part in dict.fromkeys((source(item), item.author[:120], when)) if part
+    )
     title = escape(item.title)
     if item.url:
         title = f'<a href="{escape(item.url)}">{title}</a>'

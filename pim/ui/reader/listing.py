@@ -11,6 +11,7 @@ from pim.library import browse
 from pim.library.browse import Scope
 from pim.library.words import counted
 from pim.model import Ids
+from pim.ui.broken import trouble
 from pim.ui.commands import Commands
 from pim.ui.desk import Desk
 from pim.ui.plugin_host import PluginHost
@@ -35,13 +36,15 @@ class Listing(QWidget):
         self.search, self.refinements = SearchBox(), Refinements(desk, host, commands)
         self.list, self.notice, self._stack = ItemList(desk.workspace, "Items"), Notice(), QStackedWidget()
         self.title, self.count = label(role="heading"), label(role="muted")
+        self.problem = label(role="error", wrap=True)
+        self.problem.setContentsMargins(4, 0, 0, 4)
         self.arrivals = button("", self.reload, "link")
         self._stack.addWidget(self.list)
         self._stack.addWidget(self.notice)
         all_read = tool("ph.checks", "Mark all read", lambda: commands.trigger("all_read"))
         heading = row(self.title, self.count, None, self.arrivals, all_read, margins=(4, 0, 0, 0))
-        top = frame(column(self.search, heading, self.refinements, margins=(12, 8, 8, 4), spacing=4), "bar")
-        self.setLayout(column(top, (self._stack, 1), spacing=2))
+        top = column(self.search, heading, self.problem, self.refinements, margins=(12, 8, 8, 4), spacing=4)
+        self.setLayout(column(frame(top, "bar"), (self._stack, 1), spacing=2))
         self.setMinimumSize(280, 160)
         self.list.rows.suggestions = suggestions.known
         self.list.rows.loaded.connect(suggestions.want)
@@ -62,10 +65,10 @@ class Listing(QWidget):
 
     def show_scope(self, scope: Scope) -> None:
         self.scope = scope
-        self.search.blockSignals(True)
-        self.search.clear()
-        self.search.blockSignals(False)
-        self.reload(keep_place=False)
+        if self.search.text():
+            self.search.clear()  # Which reloads.
+        else:
+            self.reload(keep_place=False)
 
     def reload(self, keep_place: bool = True) -> None:
         self._visit = self._rows()
@@ -124,9 +127,15 @@ class Listing(QWidget):
         self.count.setText(f"{len(ids):,}" if len(ids) else "")
         self.arrivals.setText(f"Show {counted(arrived, 'new item')}")
         self.arrivals.setVisible(arrived > 0)
+        self._show_problem()
         self._stack.setCurrentWidget(self.list if len(ids) else self.notice)
         if not len(ids):
             empty.explain(self.notice, self.scope, self.query, self._indexing, self._commands)
+
+    def _show_problem(self) -> None:
+        feeds = self._desk.library.store.feeds.all() if self.scope.feed and not self.query else []
+        self.problem.setText("".join(trouble(f) for f in feeds if f.id == self.scope.feed and f.error))
+        self.problem.setVisible(bool(self.problem.text()))
 
     def _enter_results(self) -> None:
         self.list.setFocus()

@@ -18,6 +18,8 @@ from pim.ui.reader.detail import Detail
 from pim.ui.reader.listing import Listing
 from pim.ui.suggestions import Suggestions
 
+LIST_WIDTH, LIST_HEIGHT = 370, 280
+
 
 class Reader(QSplitter):
     def __init__(self, desk: Desk, host: PluginHost, commands: Commands) -> None:
@@ -40,6 +42,11 @@ class Reader(QSplitter):
     def show_scope(self, scope: Scope) -> None:
         self.listing.show_scope(scope)
         self._show_selection()
+
+    def share_room(self) -> None:
+        wide = self.orientation() == Qt.Orientation.Horizontal
+        first = LIST_WIDTH if wide else LIST_HEIGHT
+        self.setSizes([first, max(first, (self.width() if wide else self.height()) - first)])
 
     def offer_in_list(self, actions: list[QAction]) -> None:
         """On a right click."""
@@ -112,4 +119,8 @@ class Reader(QSplitter):
 
     def _arrange(self) -> None:
         wide = self._desk.library.settings.layout == "wide"
-        self.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
+        orientation = Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical
+        if orientation != self.orientation():
+            self.setOrientation(orientation)
+            self.detail.context.set_open(wide)
+            self.share_room()

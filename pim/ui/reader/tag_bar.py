@@ -30,6 +30,7 @@ class TagBar(QWidget):
         self.entry.setFixedWidth(120)
         self.entry.entered.connect(lambda name: self.decide(name, True))
         self._flow = Flow(self)
+        self._flow.addWidget(self.entry)
         suggestions.updated.connect(self._draw)
         desk.learned.connect(self._propose)
 
@@ -94,6 +95,9 @@ class TagBar(QWidget):
             )
             chip.clicked.connect(lambda _=False, press=press: press())
         refill(self._flow, *widgets, self.entry)
+        for chip in widgets:  # A new widget is last in the window's tab order. This puts it before the field.
+            self.setTabOrder(self.entry, chip)
+            self.setTabOrder(chip, self.entry)
 
     def _offer_menu(self, chip: Chip, name: str, _: QPoint | None = None) -> None:
         menu = QMenu(self)

@@ -61,6 +61,12 @@ class ReviewPage(QStackedWidget):
         else:
             self._answer(self.verdict.ticked())
 
+    def scroll_on(self) -> None:
+        if isinstance(focused := QApplication.focusWidget(), QAbstractButton):
+            focused.click()
+        else:
+            self.article.scroll_on()
+
     def none_fit(self) -> None:
         self._answer([])
 

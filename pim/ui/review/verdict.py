@@ -49,7 +49,7 @@ class VerdictPanel(QFrame):
         self.choices = [
             Choice(s.tag, tag_key(s.tag) in carried or (s.shown and not item.reviewed), s.confidence)
             for s in offered
-            if s.confidence >= FAINT or s is offered[0]
+            if s.confidence >= FAINT
         ]
         self._extend(
             [Choice(name, True, why="Already on this item") for name in (*item.tags, *item.automatic)]

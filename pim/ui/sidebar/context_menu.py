@@ -52,6 +52,7 @@ def _feed(window: QWidget, desk: Desk, feeds: Feeds, id: int) -> Actions:
 
 def _folder(window: QWidget, desk: Desk, path: str) -> Actions:
     def rename(new: str) -> bool:
+        desk.renamed.emit(path, new)
         return desk.act_aloud(subscriptions.rename_folder, path, new)
 
     return {

@@ -58,9 +58,10 @@ def entries(library: Library, sources: Sequence[Contribution], searched: bool) -
         pages.append(Entry(("page", "broken"), "Broken feeds", "ph.warning", broken))
     if trashed := int(catalog.trash().sum()):
         views.append(Entry(("view", "trash"), "Trash", "ph.trash", trashed, Scope("Trash", trash=True)))
-    sections = {"Searches": _searches(library, catalog, searched), "Tags": _tags(catalog), "Feeds": feeds}
+    searches = _searches(library, catalog, searched)
+    sections = {"Tools": pages, "Searches": searches, "Tags": _tags(catalog), "Feeds": feeds}
     filled = [Entry(("section", title), title, children=rows) for title, rows in sections.items() if rows]
-    return [*views, *pages, *filled]
+    return [*views, *filled]
 
 
 def flattened(rows: Sequence[Entry]) -> list[Entry]:

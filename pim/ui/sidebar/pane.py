@@ -1,14 +1,17 @@
 """The sidebar: its tree kept current, the activity strip, and the buttons at its foot."""
 
+from itertools import permutations
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
 from pim.api.widgets import column, row, tool
 from pim.library.browse import Scope
+from pim.model import is_under, tag_key
 from pim.ui.commands import Commands
 from pim.ui.desk import Desk, later
 from pim.ui.sidebar.activity import Activity
-from pim.ui.sidebar.entries import EVERYTHING, entries
+from pim.ui.sidebar.entries import EVERYTHING, Entry, entries
 from pim.ui.sidebar.tree import Tree
 
 
@@ -19,6 +22,7 @@ class Sidebar(QFrame):
     def __init__(self, desk: Desk, commands: Commands, folded: set[str]) -> None:
         super().__init__()
         self._desk, self._searched = desk, False
+        self._rename = ("", "")
         self.setObjectName("side")
         self.setMinimumWidth(180)
         self.tree, self.activity = Tree(folded), Activity(desk.jobs)
@@ -39,6 +43,7 @@ class Sidebar(QFrame):
         soon = later(self, 15, self.update_entries)
         for signal in (desk.changed, desk.indexed, desk.plugin_failed):
             signal.connect(lambda: soon.isActive() or soon.start())
+        desk.renamed.connect(self._remember)
         self.update_entries()
 
     def count_searches(self) -> None:
@@ -50,7 +55,7 @@ class Sidebar(QFrame):
         before = [self.tree.entries[key] for key in self.tree.picked()]
         self.tree.show_entries(entries(library, sources, self._searched), library.store.tags.all())
         for entry in before:
-            now = self.tree.entries.get(entry.key)
+            now = self.tree.entries.get(entry.key) or self._renamed(entry)
             if entry.scope and entry.key[0] != "view" and (now is None or now.scope != entry.scope):
                 self.scope_changed.emit(now.scope if now else EVERYTHING)
 
@@ -58,3 +63,14 @@ class Sidebar(QFrame):
         """Highlight the rows that stand for a scope, if any do."""
         same = [key for key, entry in self.tree.entries.items() if entry.scope == scope]
         self.tree.pick(same or [("tag", name) for name in scope.tags])
+
+    def _renamed(self, gone: Entry) -> Entry | None:
+        """What the latest rename, or its undoing, made of a row."""
+        (kind, name), known = gone.key, {(k, tag_key(n)): each for (k, n), each in self.tree.entries.items()}
+        for old, new in permutations(self._rename):
+            if is_under(name, old):
+                return known.get((kind, tag_key("/".join([new, *name.split("/")[old.count("/") + 1 :]]))))
+        return None
+
+    def _remember(self, old: str, new: str) -> None:
+        self._rename = (old, new)

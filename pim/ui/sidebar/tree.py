@@ -48,6 +48,7 @@ class Tree(QTreeWidget):
         self.entries: dict[Key, Entry] = {}
         self.tags: Sequence[Tag] = ()
         self.folded = folded
+        self.outlined: Key | None = None
         self._rows: dict[Key, QTreeWidgetItem] = {}
         self._shape: list[tuple[Key, int]] = []
         self.setAccessibleName("Views, tags and feeds")
@@ -88,6 +89,11 @@ class Tree(QTreeWidget):
                 self.setCurrentItem(self._rows[key], 0, QItemSelectionModel.SelectionFlag.Select)
         self.setAutoScroll(True)
         self.blockSignals(False)
+
+    def outline(self, key: Key | None = None) -> None:
+        """Mark the row that a menu is about, which need not be the selected one."""
+        self.outlined = key
+        self.viewport().update()
 
     def entry_at(self, index: Index) -> Entry | None:
         kind, _, name = (index.data(KEY) or "").partition(":")
@@ -172,6 +178,9 @@ class _Row(QStyledItemDelegate):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(c.selected))
             painter.drawRoundedRect(area.adjusted(6, 0, -4, 0), 6, 6)
+        if entry.key == self._tree.outlined:
+            painter.setPen(QColor(c.accent))
+            painter.drawRoundedRect(area.toRectF().adjusted(6.5, 0.5, -4.5, -0.5), 6, 6)
         if section:
             area, middle = area.adjusted(0, 6, 0, 0), middle + 3
         if entry.children:

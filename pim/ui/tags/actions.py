@@ -2,29 +2,25 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QColorDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
-from pim.api.widgets import tag_colour
 from pim.library import tagging
 from pim.model import tag_key
 from pim.ui.desk import Desk
 from pim.ui.dialogs.prompts import ask_text
+from pim.ui.tags.colour import ColourDialog
 
 HINT = "A slash nests it, as in work/python. The name of another tag merges the two."
 
 
 def tag_actions(window: QWidget, desk: Desk, name: str) -> dict[str, Callable[[], object]]:
     def rename(new: str) -> bool:
+        desk.renamed.emit(name, new)
         return desk.act_aloud(tagging.rename, name, new)
-
-    def recolour() -> None:
-        chosen = QColorDialog.getColor(tag_colour(name, desk.workspace.tags()), window, "Tag colour")
-        if chosen.isValid():
-            desk.act(tagging.set_colour, name, chosen.name())
 
     actions: dict[str, Callable[[], object]] = {
         "Rename or merge…": lambda: ask_text(window, "Rename or merge", HINT, name, "Rename", rename),
-        "Colour…": recolour,
+        "Colour…": lambda: ColourDialog(window, desk, name).open(),
         "Delete": lambda: desk.act_aloud(tagging.delete, name),
     }
     if tag_key(name) not in {tag_key(tag.name) for tag in desk.workspace.tags()}:

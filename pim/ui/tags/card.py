@@ -78,9 +78,10 @@ class Card(QFrame):
         self.recall.show_estimate(card.recall)
         self.standing.setText(_standing(card, self._desk.library.settings.precision_target))
         self.withdraw.setVisible(card.automatic > 0)
+        axes = [", ".join(words) for words in card.words] or ["–"]
         for number, line in enumerate(self.axes):
-            line.setText(", ".join(card.words[number]) if number < len(card.words) else "")
-        self.confused.setText(", ".join(card.confused_with) or "No other tag")
+            line.setText(axes[number] if number < len(axes) else "")
+        self.confused.setText(", ".join(card.confused_with) or ("No other tag" if card.words else "–"))
 
 
 def _standing(card: ReportCard, target: float) -> str:

@@ -63,6 +63,7 @@ class TagsPage(QStackedWidget):
         panes.setSizes([240, 800])
         self.addWidget(notice)
         self.addWidget(panes)
+        self.setFocusProxy(self.names)
         self.names.currentTextChanged.connect(self._pick)
         self.tabs.currentChanged.connect(self._show_items)
         self.list.picked.connect(desk.item_wanted)

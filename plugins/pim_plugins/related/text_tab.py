@@ -20,7 +20,6 @@ class TextTab(QWidget):
         self.text = QPlainTextEdit(placeholderText="A question, a paragraph or a whole article")
         self.text.setAccessibleName("Text to find similar items for")
         self.text.setTabChangesFocus(True)
-        self.text.setProperty("role", "field")
         self.scope = QComboBox()
         self.scope.setAccessibleName("Items to look among")
         self.scope.addItems(["Whole library", ""])
