@@ -117,3 +117,23 @@ def test_space_scrolls_the_item_under_review(driver):
     wait_for(lambda: page.current and page.article.verticalScrollBar().maximum())
     driver.press("Space")
     assert page.article.verticalScrollBar().value() > 0
+
+
+def test_text_outside_a_paragraph_is_spaced_like_the_rest(driver):
+    article = driver.reader.detail.article
+    article.show_item(Item("T", html="loose<p>wrapped</p>loose again"))
+    blocks = [article.document().find(word).blockFormat() for word in ("wrapped", "loose", "again")]
+    assert len({block.lineHeight() for block in blocks}) == 1
+
+
+def test_a_right_to_left_title_starts_at_the_right_of_its_row(driver):
+    driver.library.store.items.add([Item("تقرير", date=4_000_000_000)])
+    driver.reader.listing.reload()
+    image, line = driver.reader.list.viewport().grab().toImage(), driver.reader.list.fontMetrics().height()
+    inked = [
+        x
+        for x in range(24, image.width())
+        for y in range(line)
+        if image.pixelColor(x, 9 + y).lightness() < 128
+    ]
+    assert min(inked) > image.width() / 2

@@ -90,3 +90,10 @@ def test_the_tools_have_a_section_and_take_the_focus(driver):
     assert [view.title for view in window.explore.views][:3] == ["Clusters", "Topics", "Map"]
     driver.press("Ctrl+8", "Down")
     assert window.cards.name == "stars"
+
+
+def test_a_tag_without_items_leads_to_its_own_card(driver):
+    driver.window.desk.act(tagging.create, "zoo")
+    driver.go("zoo")
+    driver.click("Report card")
+    assert driver.window.cards.name == "zoo"

@@ -4,6 +4,7 @@ import re
 import time
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
+from unicodedata import bidirectional
 
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
@@ -156,7 +157,7 @@ def _paint_text(
         spans = [(start + (start >= cut), end + (end > cut)) for start, end in spans]
     else:
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, first.width() - 1)
-    layout = _layout(text, spans, font, first.width(), lines)
+    layout = _layout(text, spans, font, first.width(), lines, wrap=False)
     painter.setPen(QColor(colour))
     for number in range(layout.lineCount()):
         line = layout.lineAt(number)
@@ -167,9 +168,12 @@ def _paint_text(
     return lines
 
 
-def _layout(text: str, spans: Spans, font: QFont, width: int, most: int) -> QTextLayout:
+def _layout(text: str, spans: Spans, font: QFont, width: int, most: int, wrap: bool = True) -> QTextLayout:
     layout, option, mark = QTextLayout(text, font), QTextOption(), QTextCharFormat()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    modes = QTextOption.WrapMode
+    option.setWrapMode(modes.WrapAtWordBoundaryOrAnywhere if wrap else modes.NoWrap)
+    if next((way for way in map(bidirectional, text) if way in ("L", "R", "AL")), "L") != "L":
+        option.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
     layout.setTextOption(option)
     layout.setCacheEnabled(True)
     mark.setBackground(QColor(colours().mark))

@@ -17,6 +17,7 @@ from pim.ui.reader import document
 from pim.ui.reader.pictures import Pictures
 
 MOST_HIGHLIGHTS = 300
+LINE_HEIGHT = 1.6
 
 
 class ArticleView(QTextBrowser):
@@ -50,9 +51,11 @@ class ArticleView(QTextBrowser):
         font, page = text_font(self.font(), settings), QTextDocument(self)
         page.setUndoRedoEnabled(False)
         page.setDefaultFont(font)
-        page.setDefaultStyleSheet(document.style_sheet(colours(), QFontInfo(font).pixelSize()))
+        line_height = round(LINE_HEIGHT * QFontInfo(font).pixelSize())
+        page.setDefaultStyleSheet(document.style_sheet(colours(), line_height))
         page.setIndentWidth(24)
         page.setHtml(document.page(item, settings.images or item.kind == "note"))
+        _space_loose_text(page, line_height)
         self._centre(page)
         self.setExtraSelections([])
         replaced = old.parent() is self
@@ -130,6 +133,17 @@ class ArticleView(QTextBrowser):
         if self.selection():
             menu.addAction("Quote in a note").triggered.connect(self.quoted)
         menu.popup(self.mapToGlobal(point))
+
+
+def _space_loose_text(page: QTextDocument, line_height: int) -> None:
+    """Many feeds leave text outside any paragraph, where no style sheet reaches it."""
+    block = page.firstBlock()
+    while block.isValid():
+        look, cursor = block.blockFormat(), QTextCursor(block)
+        if block.length() > 1 and not look.lineHeight() and not cursor.currentTable():
+            look.setLineHeight(line_height, look.LineHeightTypes.MinimumHeight.value)
+            cursor.setBlockFormat(look)
+        block = block.next()
 
 
 def _address(url: QUrl) -> str:

@@ -12,9 +12,9 @@ _SIZE = re.compile(r'(<img\b[^>]*?) height="[^"]*"')
 _IMAGE = re.compile(r'<img\b[^>]*?(?: alt="([^"]*)"[^>]*)?>')
 
 
-def style_sheet(c: Colours, font_pixels: int) -> str:
+def style_sheet(c: Colours, line_height: int) -> str:
     return f"""
-        p, li, dd {{ line-height: {round(1.6 * font_pixels)}px; }}
+        p, li, dd, td.blockquote {{ line-height: {line_height}px; }}
         p {{ margin: 0 0 14px 0; }}
         li {{ margin-bottom: 4px; }}
         ul, ol {{ margin: 0 0 12px 0; }}

@@ -5,6 +5,7 @@ from functools import partial
 from pim.api.widgets import Notice, button
 from pim.library.browse import Scope
 from pim.ui.commands import Commands
+from pim.ui.desk import Desk
 
 BY_STATE = {
     "unread": ("All caught up", "New articles will appear here.", "Refresh", "refresh"),
@@ -15,9 +16,11 @@ BY_STATE = {
 }
 
 
-def explain(notice: Notice, scope: Scope, query: str, indexing: bool, commands: Commands) -> None:
+def explain(notice: Notice, scope: Scope, query: str, indexing: bool, commands: Commands, desk: Desk) -> None:
     heading, text, title, command = _words(scope, query, indexing)
-    notice.say(heading, text, *([button(title, partial(commands.trigger, command))] if command else []))
+    card = command == "cards"
+    press = partial(desk.card_wanted.emit, scope.tags[-1]) if card else partial(commands.trigger, command)
+    notice.say(heading, text, *([button(title, press)] if command else []))
 
 
 def _words(scope: Scope, query: str, indexing: bool) -> tuple[str, str, str, str]:
@@ -28,7 +31,7 @@ def _words(scope: Scope, query: str, indexing: bool) -> tuple[str, str, str, str
     if scope.trash:
         return "The trash is empty", "Deleted items wait here until you empty it.", "", ""
     if scope.tags:
-        return "Nothing tagged yet", "The report card lists the likeliest items.", "Report cards", "cards"
+        return "Nothing tagged yet", "The report card lists the likeliest items.", "Report card", "cards"
     if scope.feed or scope.folder:
         return "No articles yet", "They arrive with the next refresh.", "Refresh", "refresh"
     if scope.ids is not None:

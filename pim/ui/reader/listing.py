@@ -130,7 +130,7 @@ class Listing(QWidget):
         self._show_problem()
         self._stack.setCurrentWidget(self.list if len(ids) else self.notice)
         if not len(ids):
-            empty.explain(self.notice, self.scope, self.query, self._indexing, self._commands)
+            empty.explain(self.notice, self.scope, self.query, self._indexing, self._commands, self._desk)
 
     def _show_problem(self) -> None:
         feeds = self._desk.library.store.feeds.all() if self.scope.feed and not self.query else []

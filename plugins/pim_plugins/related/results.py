@@ -22,7 +22,7 @@ class Results(QStackedWidget):
 
     def __init__(self, host: Host) -> None:
         super().__init__()
-        self._title, self._proposed = "", ""
+        self._workspace, self._title, self._proposed = host.workspace, "", ""
         self.notice, self.items = Notice(), ItemList(host.workspace, "Results", ticks=True)
         self.summary = label(role="muted")
         self.tag = button("", lambda: host.ask_tag(self.items.selected(), self._proposed), "primary")
@@ -45,6 +45,7 @@ class Results(QStackedWidget):
         self, title: str, ids: Ids, ticked: Ids, captions: Mapping[int, str] | None = None, proposed: str = ""
     ) -> None:
         self._title, self._proposed = title, proposed
+        ids = self._workspace.folded(ids)
         self.items.show_items(ids, captions)
         self.items.select(ticked)
         self.summary.setText(f"{counted(len(ids))}. Double-click one to read it.")

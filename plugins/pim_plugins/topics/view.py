@@ -105,7 +105,8 @@ class TopicsView(AnalysisPage):
         for each in (self.tag, self.read):
             each.setEnabled(len(topic.items) > 0)
         shares = zip(topic.items[:CAPTIONS].tolist(), topic.item_shares, strict=False)
-        self.items.show_items(topic.items, {item: f"{share:.0%}" for item, share in shares})
+        captions = {item: f"{share:.0%}" for item, share in shares}
+        self.items.show_items(self.host.workspace.folded(topic.items), captions)
         self.items.scrollToTop()
         self.course.show_course(self.found.dates, self.found.course[number], series_colour(number))
         self._show_words()

@@ -1,8 +1,12 @@
 from PySide6.QtWidgets import QAbstractButton
 
+from pim.library import subscribing
 from pim_plugins.related.panel import RelatedPanel
 from tests.plugins.related.subjects import WORDS, fill
+from tests.server import Server, item, rss
 from tests.ui.driver import wait_for
+
+COPIED = item("The orbit of a comet", link="https://example.org/comet", body="A comet and its orbit.")
 
 
 def test_the_strip_compares_and_opens_and_the_list_offers_more(library, open_window, run):
@@ -67,3 +71,18 @@ def test_the_meaning_page_tags_searches_and_compares(library, open_window, rows)
     word = next(each.text() for each in buttons if each.text() in WORDS["bikes"])
     driver.click(word)
     assert driver.reader.listing.search.text() == word
+
+
+def test_results_list_a_story_once(library, open_window):
+    fill(library)
+    with Server({"/a": rss(COPIED), "/b": rss(COPIED)}) as site:
+        for path in ("/a", "/b"):
+            subscribing.subscribe(library, site.url(path))
+    driver = open_window()
+    driver.window.explore.pick("Meaning")
+    driver.go("Explore")
+    tab = driver.window.explore.view().text
+    tab.text.setPlainText("The comet's orbit")
+    wait_for(tab.results.items.isVisible)
+    titles = [each.title for each in library.store.reader.load(tab.results.items.rows.ids)]
+    assert titles.count("The orbit of a comet") == 1
