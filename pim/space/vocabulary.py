@@ -1,17 +1,20 @@
 """The columns of the sparse matrices: a stem for each column of terms, and a name for each trait."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from scipy.sparse import eye_array
 
 from pim.index.analysis import STOP_WORDS, stems, words
 from pim.index.terms import TermCounts
-from pim.model import Floats
+from pim.model import Floats, Ids
 from pim.space.algebra import Sparse, incidence, unit_sparse, with_values
 
 TITLE_WEIGHT = 2
+
+_PAGE = 4096
 
 
 @dataclass(frozen=True)
@@ -41,13 +44,24 @@ class Vocabulary:
 
     def matrices(self, counted: TermCounts) -> tuple[Sparse, Sparse]:
         """Unit rows of (1 + ln count) * IDF, in which a title counts double; and the raw counts."""
-        to_stems = self.stemming(counted.words)
-        title, text = counted.title @ to_stems, counted.text @ to_stems
-        weighed, counts = title * TITLE_WEIGHT + text, title + text
-        weighed.sort_indices()
-        counts.sort_indices()
-        terms = with_values(weighed, (1 + np.log(weighed.data)) * self.idf[weighed.indices])
-        return unit_sparse(terms), with_values(weighed, counts.data.clip(0, 65_535).astype(np.uint16))
+        room = counted.title.nnz + counted.text.nnz
+        weights, counts, columns = (
+            np.empty(room, np.float32),
+            np.empty(room, np.uint16),
+            np.empty(room, np.int32),
+        )
+        starts, end = [np.zeros(1, np.int32)], 0
+        for title, text in _pages(counted, self.stemming(counted.words)):
+            weighed, plain = (title * TITLE_WEIGHT + text).sorted_indices(), (title + text).sorted_indices()
+            terms = with_values(weighed, (1 + np.log(weighed.data)) * self.idf[weighed.indices])
+            page = slice(end, end + terms.nnz)
+            weights[page], columns[page] = unit_sparse(terms).data, terms.indices
+            counts[page] = plain.data.clip(0, 65_535)
+            starts.append(end + terms.indptr[1:])
+            end = page.stop
+        shape = len(counted.ids), len(self.words)
+        terms = Sparse((weights[:end], columns[:end], np.concatenate(starts)), shape=shape)
+        return terms, with_values(terms, counts[:end])
 
     def stemming(self, spellings: Sequence[str]) -> Sparse:
         """(spellings, columns): a one at each word's stem. Stop words and unknown words have none."""
@@ -63,10 +77,10 @@ class Vocabulary:
 
 def fit_vocabulary(counted: TermCounts) -> Vocabulary:
     """Columns run from the commonest word to the rarest."""
-    both = counted.title + counted.text
-    commonest = np.argsort(-np.bincount(both.indices, minlength=len(counted.words)), kind="stable")
-    vocabulary = Vocabulary().with_words((counted.words[word] for word in commonest), len(counted.ids))
-    items_with = np.bincount((both @ vocabulary.stemming(counted.words)).indices)
+    spelled = _items_with(counted, eye_array(len(counted.words), dtype=np.float32, format="csr"))
+    commonest = (counted.words[word] for word in np.argsort(-spelled, kind="stable"))
+    vocabulary = Vocabulary().with_words(commonest, len(counted.ids))
+    items_with = _items_with(counted, vocabulary.stemming(counted.words))
     return replace(vocabulary, idf=_idf(items_with, len(counted.ids)))
 
 
@@ -82,6 +96,20 @@ def count_words(texts: Sequence[tuple[str, str]]) -> TermCounts:
         for part in parts
     )
     return TermCounts(np.arange(len(texts)), list(columns), title, text)
+
+
+def _pages(counted: TermCounts, to_columns: Sparse) -> Iterator[tuple[Sparse, Sparse]]:
+    """Counts in titles and in texts, some items at a time: whole copies of long articles take gigabytes."""
+    for start in range(0, len(counted.ids), _PAGE):
+        rows = slice(start, start + _PAGE)
+        yield counted.title[rows] @ to_columns, counted.text[rows] @ to_columns
+
+
+def _items_with(counted: TermCounts, to_columns: Sparse) -> Ids:
+    items = np.zeros(to_columns.shape[1], np.int64)
+    for title, text in _pages(counted, to_columns):
+        items += np.bincount((title + text).indices, minlength=len(items))
+    return items
 
 
 def _idf(items_with: np.ndarray, items: int) -> Floats:

@@ -54,6 +54,10 @@ def test_a_text_lands_where_the_same_item_is(space, library):
     assert space.vector_of_text(item.title, item.text) == approx(space.vectors()[3], abs=1e-3)
 
 
+def test_lsa_of_a_small_library_keeps_every_cosine(space):
+    assert space.lsa() @ space.lsa().T == approx((space.terms() @ space.terms().T).toarray(), abs=1e-3)
+
+
 def test_nearest_words(space):
     assert all(word in WORDS["space"] for word, _ in space.nearest_words("Comets", 5))
     assert len(space.nearest_words("Comets", 5)) == 5
