@@ -1,6 +1,7 @@
 import pytest
 
 from pim.library.importing import import_items
+from pim.ui.review.page import AHEAD
 from tests.stories import stories, story, subject_of
 from tests.ui.driver import wait_for
 
@@ -103,3 +104,10 @@ def test_the_question_follows_changes_made_elsewhere(driver, run):
     trashed = page.current
     run("trash", trashed)
     wait_for(lambda: page.current not in (None, trashed))
+
+
+def test_skipping_keeps_the_queue_full(driver):
+    page = review(driver)
+    for _ in range(30):
+        driver.press("J")
+        wait_for(lambda: len(page.queue) - page.queue.index(page.current) > AHEAD)

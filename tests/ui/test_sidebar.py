@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from pim.api.widgets.theme import SERIES
+from pim.api.widgets.theme import SERIES, tag_colour
 from pim.library import subscribing, subscriptions, tagging
 from pim.library.importing import import_items
 from tests.server import Reply, Server, item, rss
@@ -48,6 +48,15 @@ def test_the_list_follows_a_rename_and_its_undoing(driver, reading, browsed, ren
     if new != "STARS":
         driver.press("Ctrl+Z")
         wait_for(lambda: browsing(driver) == before)
+
+
+def test_a_renamed_tag_keeps_its_colour(driver):
+    tags = driver.library.store.tags
+    before = tag_colour("sky/moon", tags.all())
+    driver.offer("sky", "Rename or merge…")
+    driver.dialog()
+    driver.type("night\n")
+    assert tag_colour("night/moon", tags.all()) == before
 
 
 def test_a_tag_takes_one_of_the_apps_colours(driver):

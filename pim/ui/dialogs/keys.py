@@ -9,7 +9,7 @@ from pim.api.widgets import column, frame, label, row
 from pim.ui.commands import Commands
 from pim.ui.dialogs.base import Dialog, form
 
-COLUMNS = (("File", "Edit", "View", "Help"), ("Go", "Review"), ("Item",))
+COLUMNS = (("File", "Edit", "View"), ("Go", "Help"), ("Item", "Review"))
 
 
 class KeyList(Dialog):

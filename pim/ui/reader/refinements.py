@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from pim.api.registry import Contribution
-from pim.api.widgets import Chip, Flow, button, refill, tag_colour, tooltip
+from pim.api.widgets import Chip, Flow, button, label, refill, tag_colour, tooltip
 from pim.api.widgets.basics import menu_text
 from pim.errors import PimError
 from pim.library import browse
@@ -88,7 +88,7 @@ class Refinements(QWidget):
                 tooltip("A related tag. Click for the items that have both, or else for its own.")
             )
             chip.clicked.connect(lambda _=False, name=name: self._combine(name))
-        refill(self._flow, *self._fixed, *chips)
+        refill(self._flow, *self._fixed, label("Related", "muted"), *chips)
         self.setVisible(bool(chips))
 
     def _combine(self, name: str) -> None:

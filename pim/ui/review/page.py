@@ -178,6 +178,8 @@ class ReviewPage(QStackedWidget):
         self._fill()
         self.list.scrollTo(self.list.rows.index(min(self.queue.index(id) + 2, len(self.queue) - 1)))
         self.list.scrollTo(self.list.currentIndex())
+        if not self._spare:  # Skipping uses up a ranking too.
+            self._ask()
         self.advice.setText(review.needs(self._desk.library) or "")
         self.advice.setVisible(bool(self.advice.text()))
 

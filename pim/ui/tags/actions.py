@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from pim.api.widgets import tag_colour
 from pim.library import tagging
-from pim.model import tag_key
+from pim.library.library import Library
+from pim.model import is_under, tag_key
 from pim.ui.desk import Desk
 from pim.ui.dialogs.prompts import ask_text
 from pim.ui.tags.colour import ColourDialog
@@ -16,7 +18,7 @@ HINT = "A slash nests it, as in work/python. The name of another tag merges the 
 def tag_actions(window: QWidget, desk: Desk, name: str) -> dict[str, Callable[[], object]]:
     def rename(new: str) -> bool:
         desk.renamed.emit(name, new)
-        return desk.act_aloud(tagging.rename, name, new)
+        return desk.act_aloud(_rename_in_its_colours, name, new)
 
     actions: dict[str, Callable[[], object]] = {
         "Rename or merge…": lambda: ask_text(window, "Rename or merge", HINT, name, "Rename", rename),
@@ -43,3 +45,12 @@ def new_tag(window: QWidget, desk: Desk) -> None:
         "Create",
         create,
     )
+
+
+def _rename_in_its_colours(library: Library, old: str, new: str) -> None:
+    """A colour that the user never chose goes by the tag's id, which a rename changes."""
+    with library.store.undo.action(f"Rename “{old}” to “{new}”"):
+        for tag in library.store.tags.all():
+            if is_under(tag.name, old):
+                tagging.set_colour(library, tag.name, tag_colour(tag.name, [tag]).name())
+        tagging.rename(library, old, new)
