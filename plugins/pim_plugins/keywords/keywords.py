@@ -93,7 +93,7 @@ def _stands_for(part: Candidate, whole: Candidate, scores: dict[Candidate, float
 
 
 def _overlap(one: Candidate, other: Candidate) -> bool:
-    return 2 * len(set(one.key) & set(other.key)) > min(len(one.key), len(other.key)) or (
+    return 2 * len(set(one.key) & set(other.key)) > min(len(set(one.key)), len(set(other.key))) or (
         Shape.NAME not in (one.shape, other.shape) and not set(one.key).isdisjoint(other.key)
     )
 

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from pim.api import Workspace, silently
@@ -126,6 +126,7 @@ PIECES = st.sampled_from(
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
 @given(st.lists(PIECES | st.text(max_size=4)).map("".join), st.sampled_from(Kind))
+@example("Mira Mira kelp ", Kind.ARTICLE)
 def test_any_text_gives_distinct_keywords(library, text, kind):
     library.index.sync()
     found = [each.text for each in keywords(Workspace(library), Item(text[:20], text, kind))]
