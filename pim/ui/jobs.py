@@ -17,6 +17,7 @@ from pim.jobs.messages import Advance, Done, Lane, Reply
 @dataclass
 class Running:
     key: str
+    lane: Lane
     done: Callable[[Any], object] | None
     failed: Callable[[PimError], object] | None
     progress: Callable[[str, int, int], object] | None
@@ -56,7 +57,9 @@ class Jobs(QObject):
         """
         self.cancel(key)
         job = self.client.submit(lane, function, *arguments)
-        self.running[job] = Running(key, done, failed, progress, Advance(job, shown, 0, 0) if shown else None)
+        self.running[job] = Running(
+            key, lane, done, failed, progress, Advance(job, shown, 0, 0) if shown else None
+        )
         if shown:
             self.activity.emit()
 

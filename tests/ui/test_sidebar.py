@@ -1,7 +1,10 @@
+import time
+
 import pytest
 from PySide6.QtCore import Qt
 
 from pim.api.widgets.theme import SERIES, tag_colour
+from pim.jobs.messages import Lane
 from pim.library import subscribing, subscriptions, tagging
 from pim.library.importing import import_items
 from tests.server import Reply, Server, item, rss
@@ -106,3 +109,20 @@ def test_a_tag_without_items_leads_to_its_own_card(driver):
     driver.go("zoo")
     driver.click("Report card")
     assert driver.window.cards.name == "zoo"
+
+
+def endless(library, step, progress):
+    while True:
+        progress(step, 0, 0)
+        time.sleep(0.02)
+
+
+def test_the_activity_strip_shows_and_stops_the_users_own_job_first(driver):
+    jobs, strip = driver.window.desk.jobs, driver.window.sidebar.activity
+    jobs.run("import", Lane.LONG, endless, "Importing", shown="Importing")
+    jobs.run("index", Lane.INDEX, endless, "Indexing", shown="Indexing")
+    wait_for(lambda: all(time.monotonic() - each.started > 1 for each in jobs.running.values()))
+    jobs.activity.emit()
+    assert strip.step.text() == "Importing"
+    driver.click("Stop")
+    assert strip.step.text() == "Indexing"

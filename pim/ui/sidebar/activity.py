@@ -5,6 +5,7 @@ import time
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from pim.api.widgets import column, label, row, tool
+from pim.jobs.messages import Lane
 from pim.ui.desk import later
 from pim.ui.jobs import Jobs
 
@@ -25,7 +26,9 @@ class Activity(QFrame):
         self.hide()
 
     def _update(self) -> None:
-        shown = [(each.started, each.advance) for each in self._jobs.running.values() if each.advance]
+        # The last is shown: an import or a refresh, rather than the indexing that it causes.
+        running = sorted(self._jobs.running.values(), key=lambda each: each.lane is Lane.LONG)
+        shown = [(each.started, each.advance) for each in running if each.advance]
         slow = [advance for started, advance in shown if time.monotonic() - started >= PATIENCE_MS / 1100]
         if len(slow) < len(shown) and not self._soon.isActive():
             self._soon.start()
