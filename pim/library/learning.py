@@ -1,5 +1,6 @@
 """Keeping the vectors and the model current, and asking the model for suggestions."""
 
+import os
 from collections.abc import Iterator
 from hashlib import blake2b
 from typing import TYPE_CHECKING
@@ -26,11 +27,24 @@ def catch_up(library: Library, progress: Progress = silently, encode: int | None
     """Bring the index and the vectors up to date, after encoding some items, or with None all."""
     library.index.sync(progress)
     if encode is None:
-        library.spaces.fetch_encoder(progress)
+        fetch_encoder(library, progress)
     if encode != 0:
         library.spaces.encode(encoding_order(library), encode, progress)
     library.space = library.spaces.current(progress)
     return library.space
+
+
+def fetch_encoder(library: Library, progress: Progress = silently) -> str | None:
+    """Download the sentence encoder unless it is there or off. Returns what went wrong, if anything."""
+    before = os.environ.get("https_proxy")
+    try:
+        if library.settings.proxy:
+            os.environ["https_proxy"] = library.settings.proxy  # The hub's client takes it no other way.
+        library.spaces.fetch_encoder(progress)
+    finally:
+        os.environ.pop("https_proxy", None)
+        os.environ.update({} if before is None else {"https_proxy": before})
+    return library.spaces.encoder_problem
 
 
 def latest_space(library: Library, progress: Progress = silently) -> "Space":

@@ -2,15 +2,14 @@
 
 import numpy as np
 
+from pim.contracts import SHOWN_FROM
 from pim.model import Floats
 
 DUPLICATE = 0.99
 """The cosine from which two items ask the same question."""
-LIKELY_RIGHT = 0.3
-"""How much more a sure suggestion is worth than none. More makes the queue easier and the learning slower."""
 
 
-def order(confidences: Floats, vectors: Floats, settled: Floats, size: int) -> list[int]:
+def order(confidences: Floats, vectors: Floats, settled: Floats, size: int, asked: int = 0) -> list[int]:
     """Pick up to `size` rows of `confidences` (items, tags) and unit `vectors` (items, dimensions).
 
     An answer teaches about the items near it, as far as they are in doubt and no nearer item has been
@@ -20,6 +19,7 @@ def order(confidences: Floats, vectors: Floats, settled: Floats, size: int) -> l
         sum over items j of doubt[j] * max(0, k(pick, j) - max k(settled, j))
 
     and then counts as settled. Doubt is one minus the gap between an item's two best confidences.
+    Every other pick, counting from the `asked` earlier ones, is among the items with a suggestion to show.
     """
     second, best = np.sort(np.pad(confidences.clip(0, 1), ((0, 0), (2, 0))), axis=1)[:, -2:].T
     doubt = 1.01 - (best - second)
@@ -28,7 +28,9 @@ def order(confidences: Floats, vectors: Floats, settled: Floats, size: int) -> l
     taught = doubt @ np.maximum(near - covered[:, None], 0)
     picks: list[int] = []
     while len(picks) < size and (open_ := covered < DUPLICATE**4).any():
-        pick = int(np.where(open_, taught * (1 + LIKELY_RIGHT * best), -np.inf).argmax())
+        likely = open_ & (best >= SHOWN_FROM)
+        among = likely if (asked + len(picks)) % 2 == 0 and likely.any() else open_
+        pick = int(np.where(among, taught, -np.inf).argmax())
         picks.append(pick)
         closer = np.flatnonzero(near[pick] > covered)
         before, after = covered[closer, None], near[pick, closer, None]

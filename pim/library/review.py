@@ -53,18 +53,20 @@ def questions(
     open_ = visible & catalog.undecided() & ~listed
     waiting = catalog.folded(catalog.newest(open_))
     automatic = catalog.mask("is", "automatic")[waiting]
-    checks = _spread(waiting[automatic], size // SPOT_CHECK_EVERY).tolist()
+    slots = [at for at in range(size) if (len(besides) + at + 1) % SPOT_CHECK_EVERY == 0]
+    checks = _spread(waiting[automatic], len(slots)).tolist()
     waiting = waiting[~automatic]
     pool = np.concatenate([waiting[:NEWEST], _spread(waiting[NEWEST:], ARCHIVE)])
     picks: list[int] = []
     if len(pool):
-        settled = np.union1d(catalog.newest(visible & ~open_)[:SETTLED], np.flatnonzero(visible & listed))
+        answered = catalog.newest(visible & ~catalog.undecided())[:SETTLED]
+        # The last few listed are about to be answered. Those skipped before them have taught nothing.
+        settled = np.union1d(answered, np.flatnonzero(visible & catalog.of(besides[-SIZE:])))
         sure = learning.open_confidences(library, found[1], pool) if found else np.zeros((len(pool), 0), "f")
-        picks = pool[
-            queue.order(sure, space.vectors(pool), space.vectors(settled), size - len(checks))
-        ].tolist()
-    for number, item in enumerate(checks, 1):
-        picks.insert(number * SPOT_CHECK_EVERY - 1, item)
+        vectors = space.vectors(pool), space.vectors(settled)
+        picks = pool[queue.order(sure, *vectors, size - len(checks), len(besides))].tolist()
+    for at, item in zip(slots, checks, strict=False):
+        picks.insert(at, item)
     return _asked(library, picks)
 
 

@@ -119,6 +119,8 @@ def set_categories_as_tags(library: Library, feed: int, on: bool) -> None:
     store = library.store
     with store.undo.action(_label(library, "Change", feed)):
         store.feeds.change([feed], categories_as_tags=on)
+        # Categories that are tags stop being evidence, so the vectors must read these items again.
+        store.changes.record(list(store.entries.categories(feed)), content=True)
         if on:
             tag_by_categories(library, store.entries.categories(feed))
         else:

@@ -70,12 +70,6 @@ def learn(library: Library, progress: Progress = silently) -> bool:
     return before[0] is not library.space or before[1] is not library.trained
 
 
-def fetch_encoder(library: Library, progress: Progress = silently) -> str | None:
-    """Download the sentence encoder unless it is there or off. Returns what went wrong, if anything."""
-    library.spaces.fetch_encoder(progress)
-    return library.spaces.encoder_problem
-
-
 def encode(library: Library, seconds: float, progress: Progress = silently) -> tuple[int, int]:
     """Encode for about so long, the most useful items first. Returns how many were done and remain."""
     order, deadline = learning.encoding_order(library), time.monotonic() + seconds

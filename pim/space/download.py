@@ -30,7 +30,7 @@ def find(name: str) -> tuple[Path, Path] | None:
 
 def download(name: str, progress: Progress, again: bool) -> None:
     """Fetch from huggingface.co, without the user's token. Raises whatever the hub's client does."""
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import close_session, hf_hub_download
     from huggingface_hub.utils.tqdm import tqdm
 
     class Bar(tqdm):
@@ -42,6 +42,7 @@ def download(name: str, progress: Progress, again: bool) -> None:
             progress(_STEP, int(self.n), int(self.total or 0))
 
     progress(_STEP)
+    close_session()  # A new one reads the proxy again.
     model = next((file for file in MODELS if _is_offered(name, file)), None)
     if model is None:
         raise FileNotFoundError("it has no model in ONNX format")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 
 from pim.errors import CancelledError, PimError
 from pim.jobs.messages import Lane
-from pim.library import upkeep
+from pim.library import learning, upkeep
 from pim.ui.desk import Desk, later
 
 QUIET_MS = 600
@@ -99,7 +99,7 @@ class Background(QObject):
 
         self._encoder = self._desk.library.settings.encoder
         self._desk.jobs.run(
-            "encoder", Lane.ENCODE, upkeep.fetch_encoder,
+            "encoder", Lane.ENCODE, learning.fetch_encoder,
             done=done, failed=self._complain, progress=tell, shown="Getting the encoder",
         )  # fmt: skip
 

@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.review SET.jsonl.gz...
 
-Each day 200 rows of a set arrive, and the user answers 20 with their true tags. The set's last 1,000 rows
-are in the library throughout, are never asked, and are the test: how often is the best suggestion right?
+A set's last 1,000 rows are in the library throughout, are never asked, and are the test: how often is the
+best suggestion right? Of the 1,200 before them, 120 arrive each day and 20 get their true tags.
 """
 
 import gzip
@@ -18,7 +18,7 @@ from pim.library import learning, review
 from pim.library.importing import import_items
 from pim.model import Item
 
-DAYS, ARRIVING, ANSWERS, TESTED = 10, 200, 20, 1000
+DAYS, ARRIVING, ANSWERS, TESTED = 10, 120, 20, 1000
 RERANK_EVERY = 5
 """In the window, an answer re-ranks all but the few items that are already listed."""
 SHOWN_DAYS = (1, 2, 3, 5, 7, 10)
@@ -35,16 +35,17 @@ def newest_first(library, besides):
 
 def simulate(library, rows, choose):
     """Each day's share of right best suggestions on the test rows."""
-    rows = rows[-TESTED:] + rows[: DAYS * ARRIVING]
+    rows = rows[-TESTED:] + rows[-TESTED - DAYS * ARRIVING : -TESTED]
     truth = {id: row["tags"] for id, row in enumerate(rows, 1)}
     items = [Item(row["title"], row["text"], url=f"urn:{id}", date=id) for id, row in enumerate(rows, 1)]
-    tested = list(range(1, TESTED + 1))
+    tested, asked = list(range(1, TESTED + 1)), []
     import_items(library, items[:TESTED])
     for day in range(DAYS):
         import_items(library, items[TESTED + day * ARRIVING :][:ARRIVING])
         learning.catch_up(library, encode=None)
         for _ in range(ANSWERS // RERANK_EVERY):
-            for id, offered in learning.suggest(library, choose(library, tested)).items():
+            for id, offered in learning.suggest(library, choose(library, tested + asked)).items():
+                asked.append(id)
                 review.answer(library, id, truth[id], offered)
         best = learning.suggest(library, tested)
         yield mean(bool(best[id]) and best[id][0].tag in truth[id] for id in tested)

@@ -131,3 +131,13 @@ def test_bulk_accepting_earns_no_trust_and_bulk_removing_loses_it(library, waiti
     automatic.apply(library)
     tagging.set_tags(library, waiting[60::3], remove=["space"])
     assert reports.records(library, "space")[0].threshold is None
+
+
+def test_the_queue_opens_with_a_likely_suggestion_and_has_one_every_other_item(library, add, waiting):
+    add(*(story("chess", n) for n in range(30)))
+    asked = []
+    for turn in range(6):
+        first = review.questions(library, asked)[0]
+        assert first.suggestions[0].shown or turn % 2
+        asked.append(first.item)
+    assert "chess" in {subject_of(item) for item in library.store.reader.load(asked)}
