@@ -18,6 +18,8 @@ EMPHASIS = 0.2
 """Each principal axis is scaled by its variance to this power, since tags follow the broad themes."""
 
 _DOUBT = 10
+_FAINT = 0.03
+"""LSA keeps less than this of an item that shares no words with the rest, and its direction is noise."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,9 @@ class Blend:
     """From LSA to the encoding. If waiting items had none, being encoded would look like a theme."""
 
     def __call__(self, terms: Sparse, encodings: Floats, encoded: Mask) -> Floats:
-        latent = _centred(self.lsa.project(terms), self.lsa_centre)
+        latent = self.lsa.project(terms)
+        latent[np.linalg.norm(latent, axis=1) < _FAINT] = 0
+        latent = _centred(latent, self.lsa_centre)
         meaning = latent @ self.guess
         meaning /= np.linalg.norm(meaning, axis=1, keepdims=True).clip(1)
         if self.encoder_centre.size and encoded.any():

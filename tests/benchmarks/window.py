@@ -156,6 +156,8 @@ def background(driver, figures, source, scratch):
         run_until(lambda: window.desk.jobs.is_running("refresh"), 30)
         settle(driver)
     processes = [psutil.Process(), psutil.Process(window.desk.jobs.client.process.pid)]
+    run_until(lambda: False, 3)
+    settle(driver)
     before = sum(sum(each.cpu_times()[:2]) for each in processes)
     loop = QEventLoop()
     QTimer.singleShot(3000, loop.quit)

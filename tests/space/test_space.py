@@ -86,3 +86,11 @@ def test_any_small_library_gives_unit_or_zero_vectors(texts, query):
     assert lengths == approx((np.diff(space.terms().indptr) > 0).astype(float), abs=1e-3)
     assert ((scores := space.nearest(query, 3)[1]) > 0).all() and (scores <= 1).all()
     assert all(0 < cosine < 1.001 for _, cosine in space.nearest_words(query, 3))
+
+
+def test_an_item_that_shares_no_word_with_a_varied_library_is_like_nothing(add, new_keeper):
+    chance = np.random.default_rng(1)
+    add([Item("", " ".join(f"w{n}" for n in chance.integers(0, 300, 12))) for _ in range(3000)])
+    add([Item("ارتفاع أسعار النفط مع تراجع المخزونات")])
+    space = new_keeper().current()
+    assert not len(space.nearest(space.ids[-1:], 3)[0])
