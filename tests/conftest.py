@@ -5,12 +5,14 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from pim.__main__ import tune
 from pim.api.session import Session
 from pim.app import pim
 
 os.environ["PIM_LOOPBACK_ONLY"] = "1"
 os.environ["PIM_ENCODER"] = "none"
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+tune()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

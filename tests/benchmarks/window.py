@@ -16,6 +16,7 @@ import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from pim.__main__ import tune
 from pim.api.session import Session
 from pim.jobs.messages import Lane
 from pim.library import rules, subscriptions
@@ -128,6 +129,8 @@ def reviewing(driver, figures):
     shown, ranked = [], []
     for _ in range(8):
         settle(driver)
+        if page.current is None:  # The rest are copies of what has been answered.
+            break
         start = time.perf_counter()
         driver.press("Return")
         shown.append(1000 * (time.perf_counter() - start))
@@ -181,7 +184,7 @@ def main(folder, source, scratch):
     figures = {"start, to a painted list": start_time(folder)}
     application, session = QApplication([]), Session(Path(folder))
     rules.save(session.library, SavedSearch("Saved", "government OR data"))
-    gc.set_threshold(50_000)
+    tune()
     driver = Driver(session)
     gc.freeze()
     settle(driver)
