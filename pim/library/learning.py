@@ -19,7 +19,7 @@ BEST = 5
 COMMAND_ENCODES = 3000
 """How many items a command encodes before it answers, unless it is `train` or `evaluate`."""
 PAGE = 10_000
-WELL_TAUGHT = 1500
+WELL_TAUGHT = 600
 """Examples from which training takes too long to wait for, and one more changes little."""
 
 
