@@ -38,7 +38,7 @@ FILES = {
             return name
     """,
     "pim/__init__.py": "",
-    "pim/app.py": """
+    "pim/__main__.py": """
         import multiprocessing, os, sys
 
         def main():

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from pim.library import backups
 from tests.faults.soundness import assert_sound, items, query
 
 WITH_DIALOGS = {
@@ -89,6 +90,7 @@ def test_a_note_stays_on_screen_until_the_disk_has_room(session, folder, window)
     def limit(size):
         resource.prlimit(app.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
+    backups.make(session.library)
     app = window(setup="import pim.ui.notes.editor as editing; editing.RETRY_MS = 50").ready()
     app.new_note("saved")
     app.settle()
