@@ -61,7 +61,7 @@ def _worth(candidate: Candidate, usage: Usage) -> float:
     """1 for a plain word, more for a name or a fixed phrase, and 0 for words that meet by chance."""
     parts, others = candidate.best.text.split(), usage.count(candidate.best.text)
     if candidate.shape is Shape.NAME:
-        # "Vintage Ikea chairs…" opens with a common word, and "Pia Berg said…" with a first name.
+        # "Vintage Ikea chairs…" opens with a common word, and "Marie Curie said…" with a first name.
         certain = candidate.best.cased or others > 1
         return (
             1.3 if certain or has_capital(usage.spelling(Mention(parts[0], Shape.WHOLE, False)).text) else 0
