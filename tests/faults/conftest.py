@@ -1,3 +1,4 @@
+import signal
 import sys
 
 import pytest
@@ -41,3 +42,14 @@ def window(started, session, tmp_path_factory):
     return lambda library=session.folder, **options: started(
         Remote("--library", library, TMPDIR=temporary, **options)
     )
+
+
+@pytest.fixture(autouse=True)
+def _signals_reach_children():
+    """A background job or nohup ignores these, and the processes that a test starts would inherit that."""
+    ignored = [each for each in (signal.SIGINT, signal.SIGHUP) if signal.getsignal(each) == signal.SIG_IGN]
+    for each in ignored:
+        signal.signal(each, lambda *_: None)
+    yield
+    for each in ignored:
+        signal.signal(each, signal.SIG_IGN)
