@@ -70,15 +70,15 @@ def check_plugins() -> None:
 
 
 def check_window() -> None:
-    suggestions = Path("data/eigentag/sample/cache/suggestions.npz")  # The window's worker writes it.
+    vectors = Path("data/eigentag/sample/cache/space")  # The window's worker fills it.
     log = Path("window.log")
     with log.open("wb") as output, subprocess.Popen([PIM, "demo"], stdout=output, stderr=output) as window:
         try:
             deadline = time.monotonic() + PATIENCE
-            while window.poll() is None and not suggestions.exists() and time.monotonic() < deadline:
+            while window.poll() is None and not any(vectors.glob("*/[!.]*")) and time.monotonic() < deadline:
                 time.sleep(0.2)
             assert window.poll() is None, f"The window closed by itself.\n{log.read_text()}"
-            assert suggestions.exists(), f"The window made no suggestions.\n{log.read_text()}"
+            assert any(vectors.glob("*/[!.]*")), f"The window built no vectors.\n{log.read_text()}"
             window.terminate()
             status = window.wait(PATIENCE)
         finally:

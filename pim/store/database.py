@@ -121,7 +121,7 @@ class Database:
                 address += "?immutable=1"  # SQLite can't make its shared-memory file there.
             with in_words(self.path):
                 connection = sqlite3.connect(
-                    address, WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+                    address, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
                 )
             # Thread ids are reused, so the connections of finished threads don't pile up.
             if finished := self._connections.get(threading.get_ident()):

@@ -20,9 +20,10 @@ class Entries:
     def known(self, feed: int) -> tuple[list[int | None], list[Trace]]:
         """The id and trace of every item that a feed has had. A deleted item comes first, and has no id."""
         rows = self._db.rows(
-            "SELECT NULL, guid, url, title, published, words, NULL FROM tombstones WHERE feed_id = ?1 "
+            "SELECT NULL, guid, url, title, published, words, NULL FROM tombstones WHERE feed_id = ? "
             "UNION ALL SELECT id, guid, url, iif(title = '', substr(text, 1, 200), title), published, words, "
-            f"version FROM {_WITH_CONTENTS} LEFT JOIN entries ON entries.item_id = id WHERE feed_id = ?1",
+            f"version FROM {_WITH_CONTENTS} LEFT JOIN entries ON entries.item_id = id WHERE feed_id = ?",
+            feed,
             feed,
         )
         return [row[0] for row in rows], [Trace._make(row[1:]) for row in rows]
@@ -45,8 +46,9 @@ class Entries:
         self._items.edit(items)
         self._db.many("UPDATE items SET date = ? WHERE id = ?", places)
         self._db.many(
-            "INSERT INTO entries VALUES (?1, ?2, ?3, ?4, 0) "
-            "ON CONFLICT DO UPDATE SET words = ?2, version = ?3, reach = ?4",
+            "INSERT INTO entries VALUES (?, ?, ?, ?, 0) "
+            "ON CONFLICT DO UPDATE SET words = excluded.words, version = excluded.version, "
+            "reach = excluded.reach",
             [
                 (item.id, trace.words, trace.version, int(reach))
                 for item, trace in zip(items, traces, strict=True)

@@ -39,7 +39,7 @@ class Merging:
 
     def set_feeds(self, feeds: Mapping[int, int]) -> None:
         """Give items, by id, the feed that they lacked."""
-        self._db.many("UPDATE items SET feed_id = ?2 WHERE id = ?1", feeds.items())
+        self._db.many("UPDATE items SET feed_id = ? WHERE id = ?", [(feed, id) for id, feed in feeds.items()])
         self._changes.record(list(feeds), content=True)
 
     def add_verdicts(self, verdicts: Sequence[tuple[int, int, Verdict]]) -> None:
