@@ -1,7 +1,6 @@
 """Keeping the vectors and the model current, and asking the model for suggestions."""
 
 import os
-from collections.abc import Iterator
 from hashlib import blake2b
 from typing import TYPE_CHECKING
 
@@ -109,21 +108,18 @@ def open_confidences(library: Library, model: TagModel, items: Ids) -> Floats:
     return confidences
 
 
-def suggestions(
-    library: Library, items: Some, progress: Progress = silently
-) -> Iterator[tuple[int, list[Suggestion]]]:
-    """Each item's best tags, best first. An item that the model can't see yet has none."""
-    found, ids = at_hand(library, progress), np.asarray(items, np.int64)
-    for start in range(0, len(ids), PAGE):
-        page, best = ids[start : start + PAGE], {}
-        if found is not None and len(known := page[found[0].has(page)]):
-            ranked = ranking(library, found[1], open_confidences(library, found[1], known))
-            best = dict(zip(known.tolist(), ranked, strict=True))
-        yield from ((item, best.get(item, [])) for item in page.tolist())
-
-
 def suggest(library: Library, items: Some, progress: Progress = silently) -> dict[int, list[Suggestion]]:
-    return dict(suggestions(library, items, progress))
+    """Each item's best tags, best first. An item that the model can't see yet has none."""
+    ids = np.asarray(items, np.int64)
+    best: dict[int, list[Suggestion]] = {item: [] for item in ids.tolist()}
+    if found := at_hand(library, progress):
+        space, model = found
+        known = ids[space.has(ids)]
+        for start in range(0, len(known), PAGE):
+            page = known[start : start + PAGE]
+            ranked = ranking(library, model, open_confidences(library, model, page))
+            best.update(zip(page.tolist(), ranked, strict=True))
+    return best
 
 
 def ranking(library: Library, model: TagModel, confidences: Floats) -> list[list[Suggestion]]:

@@ -118,7 +118,7 @@ def answer_tag(library: Library, name: str, items: Sequence[int], fits: bool) ->
 
 
 def _asked(library: Library, items: Sequence[int]) -> list[Question]:
-    return [Question(item, tuple(best)) for item, best in learning.suggestions(library, items)]
+    return [Question(item, tuple(best)) for item, best in learning.suggest(library, items).items()]
 
 
 def _spread(items: Ids, count: int) -> Ids:

@@ -65,15 +65,20 @@ def set_mode(library: Library, name: str, mode: Mode) -> None:
 
 def rename(library: Library, old: str, new: str) -> None:
     """Rename a tag and those nested in it. A name that is taken merges the two."""
-    store, depth = library.store, tag_name(old).count("/") + 1
+    store = library.store
     if not tag_key(new):
         raise PimError("A tag needs a name.")
     with store.undo.action(f"Rename “{tag_name(old)}” to “{tag_name(new)}”"):
         # When a tag moves into itself, as `a` to `a/b`, the deepest must make room first.
         family = sorted(_family(library, old), key=lambda tag: len(tag.name), reverse=is_under(new, old))
         for tag in family:
-            _move(library, tag, tag_name("/".join([new, *tag.name.split("/")[depth:]])))
-        _rename_in_searches(library, old, tag_name(new))
+            _move(library, tag, renamed(tag.name, old, new))
+        _rename_in_searches(library, old, new)
+
+
+def renamed(name: str, old: str, new: str) -> str:
+    """`name`, which is `old` or nested in it, once `old` is called `new`."""
+    return tag_name("/".join([new, *name.split("/")[tag_name(old).count("/") + 1 :]]))
 
 
 def delete(library: Library, name: str) -> None:
@@ -117,15 +122,12 @@ def _retire(library: Library, tag: Tag) -> None:
 
 
 def _rename_in_searches(library: Library, old: str, new: str) -> None:
-    def renamed(name: str) -> str:
-        return "/".join([new, *name.split("/")[tag_name(old).count("/") + 1 :]])
-
     def filter_renamed(match: re.Match[str]) -> str:
         name = match[1] or match[2]
-        return f'tag:"{renamed(name)}"' if is_under(name, old) else match[0]
+        return f'tag:"{renamed(name, old, new)}"' if is_under(name, old) else match[0]
 
     for search in library.store.searches.all():
         query = re.sub(r'(?i)\btag:(?:"([^"]+)"|([^\s()"]+))', filter_renamed, search.query)
-        tag = renamed(search.tag) if search.tag and is_under(search.tag, old) else search.tag
+        tag = renamed(search.tag, old, new) if search.tag and is_under(search.tag, old) else search.tag
         if (query, tag) != (search.query, search.tag):
             library.store.searches.save(replace(search, query=query, tag=tag))

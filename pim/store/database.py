@@ -23,6 +23,8 @@ BACKUPS = "backups"
 WAIT_SECONDS = 30
 IN = "IN (SELECT value FROM json_each(?))"
 """With `listed`, a membership test for any number of values: f"WHERE id {IN}"."""
+LIVE = "NOT (trashed OR dropped)"
+"""True of an item that is neither in the trash nor gone with its feed."""
 
 Some = Ids | Sequence[int]
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from pim.model import Attachment, Version
-from pim.store.database import IN, Database, listed
+from pim.store.database import IN, LIVE, Database, listed
 from pim.store.stories import title_key
-
-_SHOWN = "NOT (trashed OR dropped)"
 
 
 class Notes:
@@ -59,7 +57,7 @@ class Notes:
     def titled(self, title: str) -> int | None:
         """The item that a new link means: an exact title before a like one, a note before an article."""
         found: int | None = self._db.value(
-            f"SELECT id FROM items JOIN contents ON item_id = id WHERE title_key = ? AND {_SHOWN} "
+            f"SELECT id FROM items JOIN contents ON item_id = id WHERE title_key = ? AND {LIVE} "
             "ORDER BY title = ? COLLATE NOCASE DESC, kind = 'note' DESC, id LIMIT 1",
             title_key(title),
             title,
@@ -68,7 +66,7 @@ class Notes:
 
     def target(self, item: int, title: str) -> int | None:
         pinned: int | None = self._db.value(
-            f"SELECT id FROM links JOIN items ON id = target_id WHERE item_id = ? AND title = ? AND {_SHOWN}",
+            f"SELECT id FROM links JOIN items ON id = target_id WHERE item_id = ? AND title = ? AND {LIVE}",
             item,
             title,
         )
@@ -77,7 +75,7 @@ class Notes:
     def backlinks(self, target: int) -> list[tuple[int, str]]:
         """Each note that links to an item, with the title as it wrote it."""
         candidates = self._db.rows(
-            f"SELECT item_id, title FROM links JOIN items ON id = item_id WHERE {_SHOWN} AND "
+            f"SELECT item_id, title FROM links JOIN items ON id = item_id WHERE {LIVE} AND "
             "(target_id = ? OR links.title_key = (SELECT title_key FROM items WHERE id = ?)) "
             "ORDER BY date DESC",
             target,

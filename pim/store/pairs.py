@@ -7,7 +7,7 @@ import numpy as np
 
 from pim.model import Ids, Origin, State
 from pim.store.changes import Changes
-from pim.store.database import IN, Database, Some, listed
+from pim.store.database import IN, LIVE, Database, Some, listed
 from pim.store.undo import Undo
 
 Pair = tuple[int, int, State, Origin]
@@ -66,7 +66,7 @@ class Pairs:
         """(n, 2) item and tag ids, in order, for items outside the trash."""
         columns = self._db.columns(
             ["item_id", "tag_id"],
-            "pairs CROSS JOIN items ON id = item_id WHERE state = ? AND NOT (trashed OR dropped)",
+            f"pairs CROSS JOIN items ON id = item_id WHERE state = ? AND {LIVE}",
             state,
         )
         return np.column_stack(columns)[np.lexsort(columns[::-1])]

@@ -25,10 +25,10 @@ from pim.model import (
     tag_key,
 )
 from pim.store.changes import Changes
-from pim.store.database import IN, Database, Some, listed
+from pim.store.database import IN, LIVE, Database, Some, listed
 
 PAGE = 1000
-_LIVE = f"items JOIN contents ON item_id = items.id WHERE items.id {IN} AND NOT (trashed OR dropped)"
+_LIVE_CONTENTS = f"items JOIN contents ON item_id = items.id WHERE items.id {IN} AND {LIVE}"
 
 
 class Reader:
@@ -89,11 +89,13 @@ class Reader:
 
     def texts(self, ids: Ids) -> Iterator[tuple[int, str, str]]:
         for page in _pages(np.sort(ids)):
-            yield from self._db.rows(f"SELECT items.id, title, text FROM {_LIVE} ORDER BY items.id", page)
+            yield from self._db.rows(
+                f"SELECT items.id, title, text FROM {_LIVE_CONTENTS} ORDER BY items.id", page
+            )
 
     def traits(self, ids: Ids) -> Iterator[tuple[int, list[str]]]:
         leaking = {id for (id,) in self._db.rows("SELECT id FROM feeds WHERE categories_as_tags")}
-        sql = f"SELECT items.id, feed_id, author, url, categories FROM {_LIVE} ORDER BY items.id"
+        sql = f"SELECT items.id, feed_id, author, url, categories FROM {_LIVE_CONTENTS} ORDER BY items.id"
         for page in _pages(np.sort(ids)):
             for id, feed, author, url, categories in self._db.rows(sql, page):
                 named = (("feed", feed), ("author", author.casefold()), ("site", site_of(url)))

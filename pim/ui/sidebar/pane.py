@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
 from pim.api.widgets import column, row, tool
+from pim.library import tagging
 from pim.library.browse import Scope
 from pim.model import is_under, tag_key
 from pim.ui.commands import Commands
@@ -69,7 +70,7 @@ class Sidebar(QFrame):
         (kind, name), known = gone.key, {(k, tag_key(n)): each for (k, n), each in self.tree.entries.items()}
         for old, new in permutations(self._rename):
             if is_under(name, old):
-                return known.get((kind, tag_key("/".join([new, *name.split("/")[old.count("/") + 1 :]]))))
+                return known.get((kind, tag_key(tagging.renamed(name, old, new))))
         return None
 
     def _remember(self, old: str, new: str) -> None:
